@@ -1,0 +1,23 @@
+# Installed packages come first; otherwise these pinned versions are downloaded.
+include(FetchContent)
+
+macro(mrc_dependency name repository tag)
+  FetchContent_Declare(${name}
+    GIT_REPOSITORY https://github.com/${repository}.git GIT_TAG ${tag} GIT_SHALLOW ON
+    FIND_PACKAGE_ARGS ${ARGN})
+  FetchContent_MakeAvailable(${name})
+endmacro()
+
+find_package(Threads REQUIRED)
+mrc_dependency(nlohmann_json nlohmann/json v3.11.3 3.11)
+
+if(MRC_BUILD_TOOLS)
+  mrc_dependency(CLI11 CLIUtils/CLI11 v2.4.2 2.1)
+endif()
+if(MRC_BUILD_TESTS)
+  mrc_dependency(Catch2 catchorg/Catch2 v2.13.10 2.13)
+endif()
+if(MRC_BUILD_BENCHMARKS)
+  set(BENCHMARK_ENABLE_TESTING OFF)
+  mrc_dependency(benchmark google/benchmark v1.8.5 1.7)
+endif()

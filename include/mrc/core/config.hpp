@@ -1,0 +1,30 @@
+#pragma once
+
+#include <cstdint>
+#include <string_view>
+
+#ifdef __CUDACC__
+#define MRC_HOST_DEVICE __host__ __device__
+#else
+#define MRC_HOST_DEVICE
+#endif
+
+// CPU kernels take the instruction set of the function that they are inlined into, so inlining is not optional.
+#define MRC_INLINE_LAMBDA __attribute__((always_inline))
+#define MRC_INLINE inline MRC_INLINE_LAMBDA
+
+namespace mrc {
+
+inline constexpr std::string_view version = "0.0.1";
+
+/// A count, offset or stride.
+using Size = std::int64_t;
+
+/// A point's position within its own cloud.
+using Index = std::int32_t;
+inline constexpr Index no_index = -1;
+
+MRC_HOST_DEVICE constexpr Size ceil_div(Size count, Size unit) { return (count + unit - 1) / unit; }
+MRC_HOST_DEVICE constexpr Size round_up(Size count, Size unit) { return ceil_div(count, unit) * unit; }
+
+}  // namespace mrc
