@@ -1,0 +1,62 @@
+#pragma once
+
+#include <algorithm>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <variant>
+#include <vector>
+
+#include "mrc/core/points.hpp"
+#include "mrc/io/field.hpp"
+
+namespace mrc {
+
+/// A point cloud as files hold it, whatever their format.
+struct Cloud {
+  std::vector<Point<double>> points;
+  std::vector<Field> fields = {};  ///< Each has one value for each point.
+  Size dropped = 0;                ///< Points left out on reading because a coordinate was NaN or infinite.
+
+  Size size() const { return static_cast<Size>(points.size()); }
+
+  /// Null if there is no field of that name.
+  const Field* find_field(std::string_view name) const {
+    const auto found = std::find_if(fields.begin(), fields.end(), [&](const Field& f) { return f.name == name; });
+    return found == fields.end() ? nullptr : &*found;
+  }
+
+  /// Adds a field, or replaces the one of that name. `values` is a std::vector with one value for each point.
+  void set_field(std::string name, Column values) {
+    Field field{std::move(name), std::move(values)};
+    check_field(field);
+    if (const Field* existing = find_field(field.name)) {
+      fields[existing - fields.data()] = std::move(field);
+    } else {
+      fields.push_back(std::move(field));
+    }
+  }
+
+  /// Adds a point whose fields are all zero.
+  void append(const Point<double>& point) {
+    points.push_back(point);
+    for (Field& field : fields) std::visit([](auto& column) { column.emplace_back(); }, field.values);
+  }
+
+  /// Adds a point whose fields are those of this cloud's point `source_row`.
+  void append(const Point<double>& point, Size source_row) {
+    detail::require(source_row >= 0 && source_row < size(), "append: no row ", source_row, " in a cloud of ", size(),
+                    " points");
+    points.push_back(point);
+    for (Field& field : fields) std::visit([&](auto& column) { column.push_back(column[source_row]); }, field.values);
+  }
+
+  /// Throws std::invalid_argument unless `field` has a name and one value for each point.
+  void check_field(const Field& field) const {
+    detail::require(!field.name.empty(), "cloud: a field has no name");
+    detail::require(field.size() == size(), "cloud: the field '", field.name, "' has ", field.size(), " values for ",
+                    size(), " points");
+  }
+};
+
+}  // namespace mrc

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "mrc/core/config.hpp"
+
+namespace mrc {
+
+/// One value for each point, in the type that the file stored.
+using Column =
+    std::variant<std::vector<std::int8_t>, std::vector<std::uint8_t>, std::vector<std::int16_t>,
+                 std::vector<std::uint16_t>, std::vector<std::int32_t>, std::vector<std::uint32_t>,
+                 std::vector<std::int64_t>, std::vector<std::uint64_t>, std::vector<float>, std::vector<double>>;
+
+/// A named scalar for each point: one colour channel, an intensity, a label, one component of a normal.
+struct Field {
+  std::string name;
+  Column values;
+
+  Size size() const {
+    return std::visit([](const auto& column) { return static_cast<Size>(column.size()); }, values);
+  }
+
+  /// Exact for everything but 64-bit integers above 2^53.
+  double operator[](Size row) const {
+    return std::visit([row](const auto& column) { return static_cast<double>(column[row]); }, values);
+  }
+
+  bool operator==(const Field&) const = default;
+};
+
+}  // namespace mrc
