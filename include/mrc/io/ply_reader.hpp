@@ -1,0 +1,229 @@
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <filesystem>
+#include <limits>
+#include <string>
+#include <string_view>
+#include <variant>
+
+#include "mrc/io/cloud.hpp"
+#include "mrc/io/file_reader.hpp"
+#include "mrc/io/ply_header.hpp"
+#include "mrc/io/record_layout.hpp"
+
+namespace mrc::detail {
+
+/// Text often has more digits than the float that its header declares. They are noise near the origin, but in map
+/// coordinates they are the shape itself, so they go only if no point moves by a millionth of the cloud's extent.
+inline void round_to_float_if_harmless(Cloud& cloud) {
+  double extent = 0;
+  double largest_move = 0;
+  for (const Point<double>& point : cloud.points) {
+    for (int axis = 0; axis < 3; ++axis) {
+      if (std::abs(point[axis]) > std::numeric_limits<float>::max()) return;
+      extent = std::max(extent, std::abs(point[axis] - cloud.points[0][axis]));
+      largest_move = std::max(largest_move, std::abs(point[axis] - static_cast<float>(point[axis])));
+    }
+  }
+  if (largest_move > 1e-6 * extent) return;
+  for (Point<double>& point : cloud.points) {
+    for (double& coordinate : point) coordinate = static_cast<float>(coordinate);
+  }
+}
+
+/// Reads the vertices. It walks the other elements too, since wrong counts show only in where the file ends.
+class PlyReader {
+ public:
+  explicit PlyReader(const std::filesystem::path& path) : reader_(path), header_(read_ply_header(reader_)) {}
+
+  Cloud read() {
+    const PlyElement& vertices = find_vertices();
+    const RecordLayout layout = vertex_layout(vertices);
+    Cloud cloud;
+    for (const PlyElement& element : header_.elements) {
+      if (element.properties.empty()) continue;
+      check_count(element);
+      if (&element == &vertices) {
+        cloud = read_vertices(vertices, layout);
+      } else {
+        skip(element);
+      }
+    }
+    check_end();
+
+    drop_non_finite(cloud);
+    if (cloud.points.empty()) reader_.fail("all ", cloud.dropped, " points have a NaN or infinite coordinate");
+    if (header_.is_ascii && has_float_coordinates(vertices)) round_to_float_if_harmless(cloud);
+    return cloud;
+  }
+
+ private:
+  const PlyElement& find_vertices() const {
+    for (const PlyElement& element : header_.elements) {
+      if (element.name != "vertex") continue;
+      if (element.count == 0) reader_.fail("the cloud has no points: the header says 'element vertex 0'");
+      return element;
+    }
+    reader_.fail("the cloud has no points: the header has no 'vertex' element");
+  }
+
+  const PlyProperty& find_coordinate(const PlyElement& vertices, int axis) const {
+    for (const char* names : {"xyz", "XYZ"}) {
+      for (const PlyProperty& property : vertices.properties) {
+        if (!property.length_type && property.name == std::string_view(names + axis, 1)) return property;
+      }
+    }
+    reader_.fail("the vertices have no property '", "xyz"[axis], "'");
+  }
+
+  bool has_float_coordinates(const PlyElement& vertices) const {
+    const auto is_float = [&](int axis) { return std::holds_alternative<float>(find_coordinate(vertices, axis).type); };
+    return is_float(0) && is_float(1) && is_float(2);
+  }
+
+  RecordLayout vertex_layout(const PlyElement& vertices) const {
+    const std::array axes{&find_coordinate(vertices, 0), &find_coordinate(vertices, 1), &find_coordinate(vertices, 2)};
+    RecordLayout layout(header_.order);
+    PlyFieldNames names;
+    for (const PlyProperty& property : vertices.properties) {
+      const auto axis = static_cast<int>(std::find(axes.begin(), axes.end(), &property) - axes.begin());
+      if (axis < 3) {
+        layout.add_coordinate(axis, property.type);
+      } else if (!property.length_type) {
+        layout.add_field(names.claim(property.name), property.type);
+      }
+    }
+    return layout;
+  }
+
+  /// With every list empty and, in text, every value one digit and one separator.
+  Size smallest_record(const PlyElement& element) const {
+    Size bytes = 0;
+    for (const PlyProperty& p : element.properties) {
+      bytes += header_.is_ascii ? 2 : byte_size(p.length_type.value_or(p.type));
+    }
+    return bytes;
+  }
+
+  /// Comes before any allocation, so that memory stays in proportion to the file.
+  void check_count(const PlyElement& element) const {
+    const Size optional_newline = header_.is_ascii ? 1 : 0;
+    const Size most = (reader_.remaining() + optional_newline) / smallest_record(element);
+    if (element.count <= most) return;
+    reader_.fail("truncated: the header claims ", element.count, ' ', excerpt(element.name), " rows, but the ",
+                 reader_.remaining(), " bytes from byte ", reader_.offset(), " on hold at most ", most);
+  }
+
+  void check_end() {
+    const auto is_padding = [](char c) { return is_blank(c) || c == '\0' || c == '\x1A'; };
+    const auto all_padding = [&](std::string_view text) { return std::all_of(text.begin(), text.end(), is_padding); };
+    if (header_.is_ascii) {
+      while (const auto line = next_ply_line(reader_, header_.line_end)) {
+        if (!all_padding(*line)) reader_.fail_on_line("more rows than the header counts: ", excerpt(*line));
+      }
+      return;
+    }
+    const Size end = reader_.offset();
+    while (reader_.remaining() > 0) {
+      if (all_padding(reader_.take(std::min(reader_.remaining(), FileReader::block_bytes)))) continue;
+      reader_.fail("more data than the header counts, from byte ", end, " on");
+    }
+  }
+
+  Cloud read_vertices(const PlyElement& vertices, const RecordLayout& layout) {
+    if (!header_.is_ascii && !vertices.has_lists()) return layout.read_packed(reader_, vertices.count);
+    Cloud cloud = layout.allocate(vertices.count);
+    for (Size row = 0; row < vertices.count; ++row) {
+      if (header_.is_ascii) {
+        walk_text_row(vertices, row,
+                      [&](Size column, std::string_view word) { return layout.parse(column, word, row, cloud); });
+      } else {
+        walk_binary_row(vertices,
+                        [&](Size column, const char* bytes) { layout.decode(column, bytes, 0, row, 1, cloud); });
+      }
+    }
+    return cloud;
+  }
+
+  void skip(const PlyElement& element) {
+    if (!header_.is_ascii && !element.has_lists()) return reader_.skip(element.count * smallest_record(element));
+    for (Size row = 0; row < element.count; ++row) {
+      if (header_.is_ascii) {
+        next_row(element, row);
+      } else {
+        walk_binary_row(element, [](Size, const char*) {});
+      }
+    }
+  }
+
+  std::string_view next_row(const PlyElement& element, Size row) {
+    if (const auto line = next_ply_line(reader_, header_.line_end)) return *line;
+    reader_.fail_on_line("truncated: the file ends after ", row, " of ", element.count, ' ', excerpt(element.name),
+                         " rows");
+  }
+
+  /// Calls `store(column, word)` for each property that is not a list.
+  template <class Store>
+  void walk_text_row(const PlyElement& element, Size row, const Store& store) {
+    std::string_view text = next_row(element, row);
+    Size column = 0;
+    for (const PlyProperty& property : element.properties) {
+      const auto next_word = [&] {
+        const std::string_view word = take_word(text);
+        if (word.empty()) reader_.fail_on_line("the row ends without a value for ", excerpt(property.name));
+        return word;
+      };
+      const std::string_view word = next_word();
+      if (property.length_type) {
+        const Size length = parse_number<Size>(word).value_or(-1);
+        if (length < 0) fail_on_value(word, property);
+        for (Size item = 0; item < length; ++item) next_word();
+      } else if (!store(column++, word)) {
+        fail_on_value(word, property);
+      }
+    }
+    const std::string_view extra = take_word(text);
+    if (!extra.empty())
+      reader_.fail_on_line("the row has more values than the header has properties: ", excerpt(extra));
+  }
+
+  [[noreturn]] void fail_on_value(std::string_view word, const PlyProperty& property) const {
+    const bool has_comma = word.find(',') != std::string_view::npos;
+    reader_.fail_on_line(excerpt(word), " is not a valid value for ", excerpt(property.name),
+                         has_comma ? "; PLY takes decimal points, and spaces between values" : "");
+  }
+
+  /// Calls `store(column, bytes)` for each property that is not a list.
+  template <class Store>
+  void walk_binary_row(const PlyElement& element, const Store& store) {
+    Size column = 0;
+    for (const PlyProperty& property : element.properties) {
+      if (property.length_type) {
+        skip_binary_list(*property.length_type, byte_size(property.type));
+      } else {
+        store(column++, reader_.take(byte_size(property.type)).data());
+      }
+    }
+  }
+
+  void skip_binary_list(const ScalarType& length_type, Size item_bytes) {
+    const Size start = reader_.offset();
+    const auto load = [&]<class Stored>(Stored) -> double {
+      return load_scalar<Stored>(reader_.take(sizeof(Stored)).data(), header_.order);
+    };
+    const double length = std::visit(load, length_type);
+    const bool fits = length >= 0 && length * item_bytes <= reader_.remaining();
+    if (!fits) reader_.fail("truncated or damaged: the list at byte ", start, " claims ", length, " items");
+    reader_.skip(static_cast<Size>(length) * item_bytes);
+  }
+
+  FileReader reader_;
+  PlyHeader header_;
+};
+
+inline Cloud read_ply(const std::filesystem::path& path) { return PlyReader(path).read(); }
+
+}  // namespace mrc::detail

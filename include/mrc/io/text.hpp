@@ -1,0 +1,72 @@
+#pragma once
+
+#include <charconv>
+#include <cmath>
+#include <concepts>
+#include <limits>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <system_error>
+
+// Words and numbers in files. Nothing here depends on the program's locale.
+namespace mrc::detail {
+
+inline bool is_blank(char c) { return c == ' ' || (c >= '\t' && c <= '\r'); }
+
+inline std::string_view skip_blanks(std::string_view text) {
+  while (!text.empty() && is_blank(text.front())) text.remove_prefix(1);
+  return text;
+}
+
+/// Removes the first word from `text` and returns it; empty if there is none.
+inline std::string_view take_word(std::string_view& text) {
+  text = skip_blanks(text);
+  std::size_t length = 0;
+  while (length < text.size() && !is_blank(text[length])) ++length;
+  const std::string_view word = text.substr(0, length);
+  text.remove_prefix(length);
+  return word;
+}
+
+inline std::string lower_case(std::string_view text) {
+  std::string lower(text);
+  for (char& c : lower) {
+    if (c >= 'A' && c <= 'Z') c += 'a' - 'A';
+  }
+  return lower;
+}
+
+/// A piece of a file in quotes, made short and printable for a message.
+inline std::string excerpt(std::string_view text) {
+  constexpr std::size_t longest = 40;
+  std::string shown = "'";
+  for (const char c : text.substr(0, longest)) shown += c >= ' ' && c <= '~' ? c : '?';
+  return shown + (text.size() > longest ? "...'" : "'");
+}
+
+template <class T>
+std::optional<T> parse_exactly(std::string_view word) {
+  T value{};
+  const char* last = word.data() + word.size();
+  const auto [end, error] = std::from_chars(word.data(), last, value);
+  if (error != std::errc{} || end != last) return std::nullopt;
+  return value;
+}
+
+/// Nothing unless all of `word` is a number of type T. Takes a plus sign, and "255.0" as an integer.
+template <class T>
+std::optional<T> parse_number(std::string_view word) {
+  if (word.starts_with('+') && !word.starts_with("+-")) word.remove_prefix(1);
+  if (const auto value = parse_exactly<T>(word)) return value;
+
+  const auto wide = parse_exactly<double>(word);
+  if (!wide) return std::nullopt;
+  using Limits = std::numeric_limits<T>;
+  const bool in_range =
+      *wide >= static_cast<double>(Limits::lowest()) && *wide < static_cast<double>(Limits::max()) + 1;
+  if (!in_range || (std::integral<T> && *wide != std::trunc(*wide))) return std::nullopt;
+  return static_cast<T>(*wide);
+}
+
+}  // namespace mrc::detail
