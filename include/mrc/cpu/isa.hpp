@@ -1,0 +1,160 @@
+#pragma once
+
+// The instruction sets. A kernel is written once, against Pack, and `with_isa` compiles it for each of them, so an
+// application needs no -march flag. Vectors cross these functions by reference, which no calling convention affects.
+
+#include <cmath>
+#include <cstring>
+#include <string_view>
+
+#ifdef __x86_64__
+#include <immintrin.h>
+#endif
+
+#include "mrc/core/config.hpp"
+
+#define MRC_UNROLL _Pragma("GCC unroll 16")
+
+namespace mrc {
+
+/// Each includes those before it.
+enum class Isa { portable, avx2, avx512 };
+
+inline Isa best_isa() {
+#ifdef __x86_64__
+  __builtin_cpu_init();
+  if (__builtin_cpu_supports("avx512f")) return Isa::avx512;
+  if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma")) return Isa::avx2;
+#endif
+  return Isa::portable;
+}
+
+inline std::string_view name(Isa isa) { return isa == Isa::avx512 ? "avx512" : isa == Isa::avx2 ? "avx2" : "portable"; }
+
+namespace detail {
+
+/// 128-bit vectors, which are NEON on Arm and SSE2 on x86. The only set for double.
+template <class T>
+struct Portable {
+  using Scalar = T;
+  using Vector [[gnu::vector_size(16)]] = T;
+  static constexpr int lanes = 16 / sizeof(T);
+  static constexpr int tile_vectors = 2;
+
+  static void broadcast(Vector& out, T value) {
+    for (int i = 0; i < lanes; ++i) out[i] = value;
+  }
+  static void multiply_add(Vector& sum, const Vector& a, const Vector& b) { sum += a * b; }
+  static void fused_multiply_add(Vector& sum, const Vector& a, const Vector& b) {
+    for (int i = 0; i < lanes; ++i) sum[i] = std::fma(a[i], b[i], sum[i]);
+  }
+  static void root(Vector& value) {
+    for (int i = 0; i < lanes; ++i) value[i] = std::sqrt(value[i]);
+  }
+  static void replace_if_less(Vector& value, const Vector& a, const Vector& b, const Vector& with) {
+    value = a < b ? with : value;
+  }
+  static void raise(Vector& value, const Vector& to) { value = value < to ? to : value; }
+  static void lower(Vector& value, const Vector& to) { value = to < value ? to : value; }
+  static unsigned less_bits(const Vector& a, const Vector& b) {
+    unsigned bits = 0;
+    for (int i = 0; i < lanes; ++i) bits |= static_cast<unsigned>(a[i] < b[i]) << i;
+    return bits;
+  }
+  static T total(const Vector& value) {
+    T sum = 0;
+    for (int i = 0; i < lanes; ++i) sum += value[i];
+    return sum;
+  }
+
+  template <class Kernel>
+  [[gnu::flatten]] static void run(const Kernel& kernel) {
+    kernel(Portable{});
+  }
+};
+
+#ifdef __x86_64__
+
+#define MRC_AVX2 [[gnu::target("avx2,fma")]]
+struct Avx2 {
+  using Scalar = float;
+  using Vector [[gnu::vector_size(32)]] = float;
+  static constexpr int lanes = 8;
+  static constexpr int tile_vectors = 2;
+
+  MRC_AVX2 static void broadcast(Vector& out, float value) { out = _mm256_set1_ps(value); }
+  MRC_AVX2 static void multiply_add(Vector& sum, const Vector& a, const Vector& b) { sum = _mm256_fmadd_ps(a, b, sum); }
+  MRC_AVX2 static void fused_multiply_add(Vector& sum, const Vector& a, const Vector& b) { multiply_add(sum, a, b); }
+  MRC_AVX2 static void root(Vector& value) { value = _mm256_sqrt_ps(value); }
+  MRC_AVX2 static void replace_if_less(Vector& value, const Vector& a, const Vector& b, const Vector& with) {
+    value = _mm256_blendv_ps(value, with, _mm256_cmp_ps(a, b, _CMP_LT_OQ));
+  }
+  MRC_AVX2 static void raise(Vector& value, const Vector& to) { value = _mm256_max_ps(to, value); }
+  MRC_AVX2 static void lower(Vector& value, const Vector& to) { value = _mm256_min_ps(to, value); }
+  MRC_AVX2 static unsigned less_bits(const Vector& a, const Vector& b) {
+    return _mm256_movemask_ps(_mm256_cmp_ps(a, b, _CMP_LT_OQ));
+  }
+  MRC_AVX2 static float total(const Vector& value) {
+    const __m128 four = _mm256_castps256_ps128(value) + _mm256_extractf128_ps(value, 1);
+    const __m128 two = four + _mm_movehl_ps(four, four);
+    return two[0] + two[1];
+  }
+
+  template <class Kernel>
+  MRC_AVX2 [[gnu::flatten]] static void run(const Kernel& kernel) {
+    kernel(Avx2{});
+  }
+};
+#undef MRC_AVX2
+
+// The masked forms with every lane set are the plain instructions; g++ 12 warns falsely about the unmasked ones.
+#define MRC_AVX512 [[gnu::target("avx512f,avx2,fma")]]
+struct Avx512 {
+  using Scalar = float;
+  using Vector [[gnu::vector_size(64)]] = float;
+  static constexpr int lanes = 16;
+  static constexpr int tile_vectors = 4;
+  static constexpr __mmask16 all = 0xffff;
+
+  MRC_AVX512 static void broadcast(Vector& out, float value) { out = _mm512_set1_ps(value); }
+  MRC_AVX512 static void multiply_add(Vector& sum, const Vector& a, const Vector& b) {
+    sum = _mm512_fmadd_ps(a, b, sum);
+  }
+  MRC_AVX512 static void fused_multiply_add(Vector& sum, const Vector& a, const Vector& b) { multiply_add(sum, a, b); }
+  MRC_AVX512 static void root(Vector& value) { value = _mm512_maskz_sqrt_ps(all, value); }
+  MRC_AVX512 static void replace_if_less(Vector& value, const Vector& a, const Vector& b, const Vector& with) {
+    value = _mm512_mask_mov_ps(value, _mm512_cmp_ps_mask(a, b, _CMP_LT_OQ), with);
+  }
+  MRC_AVX512 static void raise(Vector& value, const Vector& to) { value = _mm512_maskz_max_ps(all, to, value); }
+  MRC_AVX512 static void lower(Vector& value, const Vector& to) { value = _mm512_maskz_min_ps(all, to, value); }
+  MRC_AVX512 static unsigned less_bits(const Vector& a, const Vector& b) {
+    return _mm512_cmp_ps_mask(a, b, _CMP_LT_OQ);
+  }
+  MRC_AVX512 static float total(const Vector& value) {
+    return Avx2::total(__builtin_shufflevector(value, value, 0, 1, 2, 3, 4, 5, 6, 7) +
+                       __builtin_shufflevector(value, value, 8, 9, 10, 11, 12, 13, 14, 15));
+  }
+
+  template <class Kernel>
+  MRC_AVX512 [[gnu::flatten]] static void run(const Kernel& kernel) {
+    kernel(Avx512{});
+  }
+};
+#undef MRC_AVX512
+
+#endif
+
+/// Calls `kernel`, an always-inlined generic lambda, with the tag of `isa` for scalar T.
+template <class T, class Kernel>
+void with_isa([[maybe_unused]] Isa isa, const Kernel& kernel) {
+#ifdef __x86_64__
+  if constexpr (sizeof(T) == sizeof(float)) {
+    if (isa == Isa::avx512) return Avx512::run(kernel);
+    if (isa == Isa::avx2) return Avx2::run(kernel);
+  }
+#endif
+  Portable<T>::run(kernel);
+}
+
+}  // namespace detail
+}  // namespace mrc

@@ -1,0 +1,119 @@
+#pragma once
+
+#include <bit>
+#include <cstdint>
+#include <cstring>
+#include <type_traits>
+
+#include "mrc/cpu/isa.hpp"
+
+namespace mrc::detail {
+
+/// No instruction set has more lanes, and each one's count divides this.
+inline constexpr Size widest_pack = 16;
+
+/// One SIMD register of instruction set S.
+template <class S>
+struct Pack {
+  using T = typename S::Scalar;
+  static constexpr Size lanes = S::lanes;
+
+  typename S::Vector v;
+
+  Pack() = default;
+  MRC_INLINE explicit Pack(T value) { S::broadcast(v, value); }
+
+  MRC_INLINE static Pack load(const T* from) {
+    Pack pack;
+    std::memcpy(&pack.v, from, sizeof v);
+    return pack;
+  }
+  MRC_INLINE void store(T* to) const { std::memcpy(to, &v, sizeof v); }
+
+  /// Touch only the first `count` lanes' memory; the others load as zero.
+  MRC_INLINE static Pack load(const T* from, Size count) {
+    if (count >= lanes) return load(from);
+    T padded[lanes] = {};
+    for (Size i = 0; i < count; ++i) padded[i] = from[i];
+    return load(padded);
+  }
+  MRC_INLINE void store(T* to, Size count) const {
+    if (count >= lanes) return store(to);
+    T padded[lanes];
+    store(padded);
+    for (Size i = 0; i < count; ++i) to[i] = padded[i];
+  }
+
+  MRC_INLINE friend Pack operator+(const Pack& a, const Pack& b) { return of(a.v + b.v); }
+  MRC_INLINE friend Pack operator-(const Pack& a, const Pack& b) { return of(a.v - b.v); }
+  MRC_INLINE friend Pack operator*(const Pack& a, const Pack& b) { return of(a.v * b.v); }
+  MRC_INLINE friend Pack operator/(const Pack& a, const Pack& b) { return of(a.v / b.v); }
+
+  MRC_INLINE friend Pack sqrt(const Pack& a) {
+    Pack result = a;
+    S::root(result.v);
+    return result;
+  }
+  /// Rounded once on every machine, even where that is slow.
+  MRC_INLINE friend Pack fma(const Pack& a, const Pack& b, const Pack& c) {
+    Pack result = c;
+    S::fused_multiply_add(result.v, a.v, b.v);
+    return result;
+  }
+  /// Bit i is set where a[i] < b[i].
+  MRC_INLINE friend unsigned less_bits(const Pack& a, const Pack& b) { return S::less_bits(a.v, b.v); }
+
+  MRC_INLINE void add_product(const Pack& a, const Pack& b) { S::multiply_add(v, a.v, b.v); }
+  MRC_INLINE void replace_if_less(const Pack& a, const Pack& b, const Pack& with) {
+    S::replace_if_less(v, a.v, b.v, with.v);
+  }
+  /// A lane stays as it is if either side is NaN.
+  MRC_INLINE void raise(const Pack& to) { S::raise(v, to.v); }
+  MRC_INLINE void lower(const Pack& to) { S::lower(v, to.v); }
+  MRC_INLINE T total() const { return S::total(v); }
+
+ private:
+  MRC_INLINE static Pack of(const typename S::Vector& vector) {
+    Pack pack;
+    pack.v = vector;
+    return pack;
+  }
+};
+
+// An index rides in a lane as raw bits, so that it is selected along with its distance.
+template <class T>
+using LaneBits = std::conditional_t<sizeof(T) == 4, std::int32_t, std::int64_t>;
+
+template <class T>
+MRC_INLINE T index_to_lane(Size index) {
+  return std::bit_cast<T>(static_cast<LaneBits<T>>(index));
+}
+
+template <class T>
+MRC_INLINE Index lane_to_index(T lane) {
+  return static_cast<Index>(std::bit_cast<LaneBits<T>>(lane));
+}
+
+/// sum[0, count) += factor * row[0, count)
+template <class P, class T>
+MRC_INLINE void add_scaled_row(T* sum, T factor, const T* row, Size count) {
+  for (Size j = 0; j < count; j += P::lanes) {
+    P value = P::load(sum + j, count - j);
+    value.add_product(P(factor), P::load(row + j, count - j));
+    value.store(sum + j, count - j);
+  }
+}
+
+template <class P, class T>
+MRC_INLINE T dot(const T* a, const T* b, Size count) {
+  P even(0), odd(0);
+  Size j = 0;
+  for (; j + 2 * P::lanes <= count; j += 2 * P::lanes) {
+    even.add_product(P::load(a + j), P::load(b + j));
+    odd.add_product(P::load(a + j + P::lanes), P::load(b + j + P::lanes));
+  }
+  for (; j < count; j += P::lanes) even.add_product(P::load(a + j, count - j), P::load(b + j, count - j));
+  return (even + odd).total();
+}
+
+}  // namespace mrc::detail

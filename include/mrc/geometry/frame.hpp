@@ -1,0 +1,72 @@
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+#include <vector>
+
+#include "mrc/core/points.hpp"
+
+namespace mrc {
+
+enum class Axis { x, y, z };
+
+/// An axis-aligned bounding box, empty at first.
+struct Box {
+  static constexpr double far = std::numeric_limits<double>::infinity();
+  Point<double> min{far, far, far};
+  Point<double> max{-far, -far, -far};
+
+  void include(const Point<double>& point) {
+    for (int axis = 0; axis < 3; ++axis) {
+      min[axis] = std::min(min[axis], point[axis]);
+      max[axis] = std::max(max[axis], point[axis]);
+    }
+  }
+
+  Point<double> centre() const { return {(min[0] + max[0]) / 2, (min[1] + max[1]) / 2, (min[2] + max[2]) / 2}; }
+  double longest_side() const { return std::max({max[0] - min[0], max[1] - min[1], max[2] - min[2]}); }
+  double diagonal() const { return std::hypot(max[0] - min[0], max[1] - min[1], max[2] - min[2]); }
+};
+
+inline Box bounds(const std::vector<Point<double>>& cloud) {
+  Box box;
+  for (const Point<double>& point : cloud) box.include(point);
+  return box;
+}
+
+/// Takes a user's coordinates, in double, to small ones with z up that float can hold, and back.
+struct Frame {
+  Point<double> centre{};
+  double radius = 1;  ///< The length that becomes 1.
+  Axis up = Axis::z;
+
+  /// The frame in which the box is centred and its longest side spans (-1, 1).
+  static Frame around(const Box& box, Axis up = Axis::z) { return {box.centre(), box.longest_side() / 2, up}; }
+
+  Point<float> enter(const Point<double>& point) const {
+    Point<float> local{};
+    for (int axis = 0; axis < 3; ++axis)
+      local[axis] = static_cast<float>((point[outer(axis)] - centre[outer(axis)]) / radius);
+    return local;
+  }
+
+  std::vector<Point<float>> enter(const std::vector<Point<double>>& cloud) const {
+    std::vector<Point<float>> local(cloud.size());
+    std::transform(cloud.begin(), cloud.end(), local.begin(),
+                   [this](const Point<double>& point) { return enter(point); });
+    return local;
+  }
+
+  Point<double> leave(const Point<float>& local) const {
+    Point<double> point{};
+    for (int axis = 0; axis < 3; ++axis) point[outer(axis)] = local[axis] * radius + centre[outer(axis)];
+    return point;
+  }
+
+ private:
+  /// The axes are cycled rather than swapped, so that shapes are not mirrored.
+  int outer(int axis) const { return (axis + static_cast<int>(up) + 1) % 3; }
+};
+
+}  // namespace mrc
