@@ -1,5 +1,7 @@
 #pragma once
 
+#include <algorithm>
+#include <cmath>
 #include <map>
 #include <string>
 #include <vector>
@@ -25,6 +27,10 @@ struct Tensor {
   std::vector<float> values;
 
   bool operator==(const Tensor&) const = default;
+
+  bool is_finite() const {
+    return std::all_of(values.begin(), values.end(), [](float value) { return std::isfinite(value); });
+  }
 };
 
 using NamedTensors = std::map<std::string, Tensor>;

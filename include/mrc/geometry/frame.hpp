@@ -11,6 +11,22 @@ namespace mrc {
 
 enum class Axis { x, y, z };
 
+inline bool is_finite(const Point<double>& point) {
+  return std::isfinite(point[0]) && std::isfinite(point[1]) && std::isfinite(point[2]);
+}
+
+/// Turns a cloud about an axis through the origin, anticlockwise, by an angle in radians.
+template <class T>
+void rotate(std::vector<Point<T>>& cloud, Axis about, double angle) {
+  const int u = (static_cast<int>(about) + 1) % 3, v = (u + 1) % 3;
+  const auto cosine = static_cast<T>(std::cos(angle)), sine = static_cast<T>(std::sin(angle));
+  for (Point<T>& point : cloud) {
+    const T turned = cosine * point[u] - sine * point[v];
+    point[v] = sine * point[u] + cosine * point[v];
+    point[u] = turned;
+  }
+}
+
 /// An axis-aligned bounding box, empty at first.
 struct Box {
   static constexpr double far = std::numeric_limits<double>::infinity();

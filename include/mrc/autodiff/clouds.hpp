@@ -1,0 +1,107 @@
+#pragma once
+
+// The geometry kernels as ops. No gradient flows through a choice of points, only through the points chosen.
+
+#include <stdexcept>
+
+#include "mrc/autodiff/rearrange.hpp"
+
+namespace mrc {
+
+/// A batch of clouds on a tape, one under another.
+template <Backend B>
+struct Clouds {
+  Var<B> xyz;
+  Size count = 1;
+  const Index* lengths = nullptr;  ///< As in `Points`: a masked cloud keeps its shape, and so can be replayed.
+
+  Size size() const { return xyz.rows / count; }
+
+  Points<typename B::Scalar> view() const {
+    detail::require(xyz.cols == 3 && count > 0 && xyz.rows >= count && xyz.rows % count == 0, "Clouds: cannot read ",
+                    xyz.rows, " x ", xyz.cols, " as ", count, " clouds");
+    return {xyz.data, size(), 3, 1, count, size() * 3, lengths};
+  }
+
+  /// `chosen` points of each cloud.
+  Clouds pick(const Index* indices, Size chosen) const { return {gather(xyz, indices, chosen, count), count}; }
+};
+
+namespace detail {
+
+struct CountUp {
+  Index* out;
+  Size period;
+  MRC_HOST_DEVICE void operator()(Size i) const { out[i] = static_cast<Index>(i % period); }
+};
+
+/// A gradient that a fused kernel has already computed, and so has no derivative on the tape.
+template <Backend B>
+Var<B> precomputed_gradient(Matrix<typename B::Scalar> value, Var<B> a, Var<B> b) {
+  return a.tape->record(value, {a, b}, [](Var<B>, Var<B>) {
+    throw std::invalid_argument("chamfer: the fused loss cannot be differentiated twice");
+  });
+}
+
+}  // namespace detail
+
+/// The first `count` points of each cloud.
+template <Backend B>
+Clouds<B> leading_points(const Clouds<B>& clouds, Size count) {
+  detail::require(count <= clouds.size(), "leading_points: cannot take ", count, " of ", clouds.size(), " points");
+  if (count == clouds.size()) return clouds;
+  auto* indices = clouds.xyz.tape->template take<Index>(clouds.count * count);
+  clouds.xyz.backend().for_each(detail::CountUp{indices, count}, clouds.count * count);
+  return clouds.pick(indices, count);
+}
+
+/// Each cloud's first `count` farthest point samples, beginning with its first point.
+template <Backend B>
+Clouds<B> farthest_points(const Clouds<B>& clouds, Size count) {
+  detail::require(count <= clouds.size(), "farthest_points: cannot take ", count, " of ", clouds.size(), " points");
+  auto* indices = clouds.xyz.tape->template take<Index>(clouds.count * count);
+  clouds.xyz.backend().farthest_points(clouds.view(), count, 0, indices);
+  return clouds.pick(indices, count);
+}
+
+/// The k nearest references of each query, query after query.
+template <Backend B>
+Clouds<B> knn(const Clouds<B>& queries, const Clouds<B>& references, Size k) {
+  detail::check_views("knn", queries.view(), references.view());
+  Tape<B>& tape = *queries.xyz.tape;
+  const Size found = queries.xyz.rows * k;
+  const NeighbourArrays<typename B::Scalar> out{tape.matrix(found, 1).data, tape.template take<Index>(found)};
+  tape.backend().knn(queries.view(), references.view(), k, out);
+  return references.pick(out.indices, queries.size() * k);
+}
+
+/// The references that are among the k nearest of any query.
+template <Backend B>
+Clouds<B> knn_mask(const Clouds<B>& queries, const Clouds<B>& references, Size k) {
+  detail::check_views("knn_mask", queries.view(), references.view());
+  Tape<B>& tape = *queries.xyz.tape;
+  auto* kept = tape.template take<Index>(references.xyz.rows);
+  auto* lengths = tape.template take<Index>(references.count);
+  tape.backend().knn_mask(queries.view(), references.view(), k, kept, lengths);
+  return {references.pick(kept, references.size()).xyz, references.count, lengths};
+}
+
+/// clouds x 1. Differentiating it twice throws std::invalid_argument.
+template <Backend B>
+Var<B> chamfer(const Clouds<B>& a, const Clouds<B>& b, ChamferKind kind = ChamferKind::squared) {
+  detail::check_views("chamfer", a.view(), b.view());
+  Tape<B>& tape = *a.xyz.tape;
+  const auto matches = [&](Size count) {
+    return NeighbourArrays<typename B::Scalar>{tape.matrix(count, 1).data, tape.template take<Index>(count)};
+  };
+  const auto losses = tape.matrix(a.count, 1), a_slope = tape.matrix(a.xyz.rows, 3),
+             b_slope = tape.matrix(b.xyz.rows, 3);
+  tape.backend().chamfer(a.view(), b.view(), kind,
+                         {matches(a.xyz.rows), matches(b.xyz.rows), losses.data, a_slope.data, b_slope.data});
+  return tape.record(losses, {a.xyz, b.xyz}, [a = a.xyz, b = b.xyz, a_slope, b_slope](Var<B> g, Var<B>) {
+    g.tape->give(a, [&] { return scale_parts(detail::precomputed_gradient(a_slope, a, b), g); });
+    g.tape->give(b, [&] { return scale_parts(detail::precomputed_gradient(b_slope, a, b), g); });
+  });
+}
+
+}  // namespace mrc

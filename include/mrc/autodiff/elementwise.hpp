@@ -1,0 +1,111 @@
+#pragma once
+
+// Ops on each value alone. Two operands must have the same shape; see `repeat` in rearrange.hpp.
+
+#include "mrc/autodiff/tape.hpp"
+
+namespace mrc {
+namespace detail {
+
+template <Backend B, class Function, class... Others>
+Matrix<typename B::Scalar> apply(Function function, const Var<B>& x, const Others&... others) {
+  (require(others.rows == x.rows && others.cols == x.cols, "elementwise op: expected ", x.rows, " x ", x.cols, ", got ",
+           others.rows, " x ", others.cols),
+   ...);
+  const auto out = x.tape->matrix(x.rows, x.cols);
+  x.backend().map(function, out.size(), out.data, x.data, others.data...);
+  return out;
+}
+
+}  // namespace detail
+
+/// factor * x + shift
+template <Backend B>
+Var<B> affine(Var<B> x, double factor, double shift) {
+  using T = typename B::Scalar;
+  const auto out = detail::apply(detail::Affine<T>{static_cast<T>(factor), static_cast<T>(shift)}, x);
+  return x.tape->record(out, {x}, [=](Var<B> g, Var<B>) { x.tape->give(x, [&] { return factor * g; }); });
+}
+
+template <Backend B>
+Var<B> operator*(double factor, Var<B> x) {
+  return factor == 1 ? x : affine(x, factor, 0);
+}
+
+template <Backend B>
+Var<B> operator-(Var<B> x, double shift) {
+  return affine(x, 1, -shift);
+}
+
+/// a + factor * b
+template <Backend B>
+Var<B> add_scaled(Var<B> a, double factor, Var<B> b) {
+  using T = typename B::Scalar;
+  return a.tape->record(detail::apply(detail::AddScaled<T>{static_cast<T>(factor)}, a, b), {a, b},
+                        [=](Var<B> g, Var<B>) {
+                          a.tape->give(a, [&] { return g; });
+                          a.tape->give(b, [&] { return factor * g; });
+                        });
+}
+
+template <Backend B>
+Var<B> operator+(Var<B> a, Var<B> b) {
+  return add_scaled(a, 1, b);
+}
+
+template <Backend B>
+Var<B> operator-(Var<B> a, Var<B> b) {
+  return add_scaled(a, -1, b);
+}
+
+template <Backend B>
+Var<B> operator*(Var<B> a, Var<B> b) {
+  return a.tape->record(detail::apply(detail::Multiply<typename B::Scalar>{}, a, b), {a, b}, [=](Var<B> g, Var<B>) {
+    a.tape->give(a, [&] { return g * b; });
+    a.tape->give(b, [&] { return g * a; });
+  });
+}
+
+template <Backend B>
+Var<B> square(Var<B> x) {
+  return x * x;
+}
+
+/// 1 / x, and 0 where x is 0.
+template <Backend B>
+Var<B> reciprocal(Var<B> x) {
+  return x.tape->record(detail::apply(detail::Reciprocal<typename B::Scalar>{}, x), {x},
+                        [=](Var<B> g, Var<B> y) { x.tape->give(x, [&] { return -1 * (g * y * y); }); });
+}
+
+/// Its gradient at 0 is 0, so coincident points do not poison a loss.
+template <Backend B>
+Var<B> sqrt(Var<B> x) {
+  return x.tape->record(detail::apply(detail::Root<typename B::Scalar>{}, x), {x},
+                        [=](Var<B> g, Var<B> y) { x.tape->give(x, [&] { return 0.5 * (g * reciprocal(y)); }); });
+}
+
+template <Backend B>
+Var<B> abs(Var<B> x) {
+  return x * x.tape->variable(detail::apply(detail::Sign<typename B::Scalar>{}, x));
+}
+
+/// x times the slope of leaky ReLU at `by`. That slope is piecewise constant, so `by` gets no gradient.
+template <Backend B>
+Var<B> gate(Var<B> x, Var<B> by) {
+  return x.tape->record(detail::apply(detail::Gate<typename B::Scalar>{}, x, by), {x},
+                        [=](Var<B> g, Var<B>) { x.tape->give(x, [&] { return gate(g, by); }); });
+}
+
+template <Backend B>
+Var<B> leaky_relu(Var<B> x) {
+  return gate(x, x);
+}
+
+/// The same values with no history.
+template <Backend B>
+Var<B> detach(Var<B> x) {
+  return x.tape->variable(detail::apply(detail::Affine<typename B::Scalar>{}, x));
+}
+
+}  // namespace mrc

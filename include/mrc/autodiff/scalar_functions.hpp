@@ -1,0 +1,58 @@
+#pragma once
+
+// The functions behind the elementwise ops. They are named types because they also run on a GPU.
+
+#include <cmath>
+
+#include "mrc/core/product.hpp"
+
+namespace mrc::detail {
+
+template <class T>
+struct Constant {
+  T value;
+  MRC_HOST_DEVICE T operator()() const { return value; }
+};
+
+template <class T>
+struct Affine {
+  T factor = 1, shift = 0;
+  MRC_HOST_DEVICE T operator()(T x) const { return factor * x + shift; }
+};
+
+template <class T>
+struct AddScaled {
+  T factor;
+  MRC_HOST_DEVICE T operator()(T a, T b) const { return a + factor * b; }
+};
+
+template <class T>
+struct Multiply {
+  MRC_HOST_DEVICE T operator()(T a, T b) const { return a * b; }
+};
+
+template <class T>
+struct Reciprocal {
+  MRC_HOST_DEVICE T operator()(T x) const { return x == 0 ? 0 : 1 / x; }
+};
+
+template <class T>
+struct Root {
+  MRC_HOST_DEVICE T operator()(T x) const { return std::sqrt(x); }
+};
+
+template <class T>
+struct Sign {
+  MRC_HOST_DEVICE T operator()(T x) const { return x == 0 ? 0 : std::copysign(T{1}, x); }
+};
+
+template <class T>
+struct Gate {
+  T open = 1, shut = static_cast<T>(leaky_slope);  // As members they make a select, which vectorises, not a branch.
+  MRC_HOST_DEVICE T operator()(T x, T by) const {
+    const T high = open, low = shut;
+    return x * (by > 0 ? high : low);
+  }
+};
+
+}  // namespace mrc::detail

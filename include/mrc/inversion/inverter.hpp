@@ -1,0 +1,108 @@
+#pragma once
+
+#include <algorithm>
+#include <functional>
+#include <optional>
+#include <utility>
+#include <vector>
+
+#include "mrc/autodiff/adam.hpp"
+#include "mrc/inversion/candidates.hpp"
+
+namespace mrc {
+
+/// The generator's answer to a scan, in the networks' frame.
+struct Inversion {
+  std::vector<Point<float>> cloud;
+  double loss = 0;
+  Size masked_points = 0;  ///< Those that the mask kept: the part of the cloud that the scan vouches for.
+  Size steps = 0;          ///< Fewer than scheduled if it was cancelled.
+};
+
+/// Hears the steps done and the steps in all. Returning false stops the inversion where it is.
+using InversionCallback = std::function<bool(Size done, Size total)>;
+
+/// GAN inversion: tunes a latent, and a copy of the generator, until the masked cloud matches a scan.
+template <Backend B>
+class Inverter {
+ public:
+  using T = typename B::Scalar;
+
+  Inverter(B& backend, Prior prior, InversionSettings settings = {})
+      : prior_(std::move(prior)),
+        settings_(std::move(settings)),
+        tape_(backend),
+        objective_(backend, prior_, settings_),
+        generator_(backend, prior_.model),
+        latent_store_(backend),
+        latent_(latent_store_.add("latent", 1, prior_.model.latent_size())),
+        adam_(backend, {&latent_store_, &generator_.parameters()}) {}
+
+  const Prior& prior() const { return prior_; }
+
+  /// `scan` is finite and in the networks' frame. The result does not depend on earlier scans.
+  Inversion operator()(const std::vector<Point<float>>& scan, const InversionCallback& callback = {}) {
+    constexpr Size steps_between_calls = 50;
+    Size done = 0, total = 0;
+    for (const Stage& stage : settings_.stages) total += stage.steps;
+    start(scan);
+    for (const Stage& stage : settings_.stages) {
+      begin(stage);
+      for (Size left = stage.steps; left > 0; left -= steps_between_calls) {
+        const Size steps = std::min(left, steps_between_calls);
+        tape_.backend().replay(steps, [this] { step(); });
+        done += steps;
+        if (callback && !callback(done, total)) return result();
+      }
+    }
+    return result();
+  }
+
+  // The parts of the loop above, for those who write their own.
+
+  /// Goes back to the pretrained weights and picks the best candidate latent.
+  void start(const std::vector<Point<float>>& scan) {
+    objective_.set_scan(scan);
+    generator_.parameters().load(*prior_.weights);
+    adam_.reset();
+    if (!candidates_) candidates_.emplace(tape_, generator_, prior_.model, settings_);
+    candidates_->choose(tape_, objective_, latent_);
+  }
+
+  void begin(const Stage& stage) {
+    adam_.set_rate(0, stage.latent_rate);
+    adam_.set_rate(1, stage.weight_rate);
+  }
+
+  /// Allocates nothing after the first call, and reads nothing back.
+  void step() {
+    tape_.reset();
+    const Var<B> latent = tape_.variable(latent_);
+    adam_.minimise(objective_(latent, generator_(latent)).total);
+  }
+
+  Inversion result() {
+    tape_.reset();
+    const Var<B> latent = tape_.variable(latent_);
+    const Clouds<B> cloud = generator_(latent);
+    const InversionLoss<B> loss = objective_(latent, cloud);
+    const std::vector<T> xyz = to_host(cloud.xyz);
+    Inversion inversion{std::vector<Point<float>>(cloud.size()), to_host(loss.total)[0],
+                        to_host(tape_.backend(), loss.masked_points, 1)[0], adam_.steps()};
+    for (Size i = 0; i < std::ssize(xyz); ++i) inversion.cloud[i / 3][i % 3] = static_cast<float>(xyz[i]);
+    return inversion;
+  }
+
+ private:
+  Prior prior_;
+  InversionSettings settings_;
+  Tape<B> tape_;
+  Objective<B> objective_;
+  Generator<B> generator_;
+  Parameters<B> latent_store_;
+  Matrix<T> latent_;
+  Adam<B> adam_;
+  std::optional<Candidates<B>> candidates_;
+};
+
+}  // namespace mrc

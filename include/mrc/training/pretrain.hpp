@@ -1,0 +1,63 @@
+#pragma once
+
+#include <algorithm>
+#include <chrono>
+#include <filesystem>
+#include <functional>
+#include <limits>
+
+#include "mrc/io/prior_file.hpp"
+#include "mrc/training/trainer.hpp"
+
+namespace mrc {
+
+/// When training ends, and how it is saved on the way. At least one of the limits must be set.
+struct TrainingRun {
+  static constexpr Size unlimited = std::numeric_limits<Size>::max();
+
+  Size steps = unlimited;                                    ///< In all, counting those before a resume.
+  double seconds = std::numeric_limits<double>::infinity();  ///< For this call alone.
+  std::filesystem::path checkpoint;                          ///< None is written if this is empty.
+  double seconds_between_checkpoints = 60;
+};
+
+struct TrainingProgress {
+  Size steps = 0;
+  TrainingLosses losses;
+  double seconds_spent = 0;
+  double seconds_left = 0;
+};
+
+/// Called after each step. Returning false ends the run as a limit would.
+using TrainingCallback = std::function<bool(const TrainingProgress&)>;
+
+/// Trains until a limit is reached, and leaves a checkpoint of the end. If it throws Diverged, the checkpoint on disk
+/// is the last good one.
+template <Backend B>
+Prior pretrain(Trainer<B>& trainer, const TrainingRun& run, const TrainingCallback& callback = {}) {
+  detail::require(run.steps != TrainingRun::unlimited || std::isfinite(run.seconds), "pretrain: the run has no limit");
+  const auto began = std::chrono::steady_clock::now();
+  const auto elapsed = [&] { return std::chrono::duration<double>(std::chrono::steady_clock::now() - began).count(); };
+  const Size first_step = trainer.steps();
+  double saved_at = 0, seconds_per_step = 0;
+
+  while (trainer.steps() < run.steps && elapsed() + seconds_per_step < run.seconds) {
+    trainer.step();
+    if (!run.checkpoint.empty() && elapsed() - saved_at >= run.seconds_between_checkpoints) {
+      save_checkpoint(run.checkpoint, trainer.checkpoint());
+      saved_at = elapsed();
+    }
+    const double spent = elapsed();
+    seconds_per_step = spent / static_cast<double>(trainer.steps() - first_step);
+    const double left =
+        std::min(run.seconds - spent, seconds_per_step * static_cast<double>(run.steps - trainer.steps()));
+    if (callback && !callback({trainer.steps(), trainer.losses(), spent, std::max(left, 0.0)})) break;
+  }
+
+  if (run.checkpoint.empty()) return trainer.prior();
+  const Checkpoint last = trainer.checkpoint();
+  save_checkpoint(run.checkpoint, last);
+  return last.prior;
+}
+
+}  // namespace mrc
