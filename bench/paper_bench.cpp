@@ -57,7 +57,7 @@ void inversion_step(benchmark::State& state) {
   const std::vector<mrc::Point<float>> scan = half_of_a_sample(cpu, prior);
   mrc::Inverter inverter(cpu, prior, {.candidates = 16});
   inverter.start(scan);
-  inverter.begin({1, 1e-6, 1e-6});
+  inverter.begin({1, 1e-9, 1e-9});  // So small that the mask, and with it the work, stays the same.
   inverter.step();
   for ([[maybe_unused]] auto iteration : state) inverter.step();
   state.counters["masked_points"] = static_cast<double>(inverter.result().masked_points);

@@ -8,6 +8,12 @@
 
 namespace mrc {
 
+/// How an output covers a scan. Both are 0 for an output that contains the scan, so pass generated points alone.
+struct Coverage {
+  double ucd = 0;  ///< The mean squared distance from a scan point to the output.
+  double uhd = 0;  ///< The largest distance from a scan point to the output.
+};
+
 /// How an output matches the truth, in the clouds' own units.
 struct Accuracy {
   double cd_t = 0;       ///< The sum of both directions' mean squared distance.
@@ -15,12 +21,7 @@ struct Accuracy {
   double precision = 0;  ///< The share of output points nearer to the truth than the threshold.
   double recall = 0;     ///< The share of true points nearer to the output than the threshold.
   double f1 = 0;
-};
-
-/// How an output covers a scan. Both are 0 for an output that contains the scan, so pass generated points alone.
-struct Coverage {
-  double ucd = 0;  ///< The mean squared distance from a scan point to the output.
-  double uhd = 0;  ///< The largest distance from a scan point to the output.
+  Coverage of_truth;
 };
 
 namespace detail {
@@ -63,8 +64,12 @@ std::vector<Accuracy> accuracy(B& backend, const Points<T>& output, const Points
   for (Size cloud = 0; cloud < output.clouds; ++cloud) {
     const detail::DistanceSummary &there = to_truth[cloud], &back = to_output[cloud];
     const double both = there.share_near + back.share_near;
-    results.push_back({there.mean_squared + back.mean_squared, (there.mean + back.mean) / 2, there.share_near,
-                       back.share_near, both > 0 ? 2 * there.share_near * back.share_near / both : 0});
+    results.push_back({there.mean_squared + back.mean_squared,
+                       (there.mean + back.mean) / 2,
+                       there.share_near,
+                       back.share_near,
+                       both > 0 ? 2 * there.share_near * back.share_near / both : 0,
+                       {back.mean_squared, back.largest}});
   }
   return results;
 }

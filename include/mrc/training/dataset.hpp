@@ -48,6 +48,13 @@ class Dataset {
     return {size(), checksum.value(), Frame::around(box_)};
   }
 
+  /// Throws mrc::Error unless `prior` was trained on exactly these clouds.
+  void check_same(const Prior& prior) const {
+    if (summary(prior.training).checksum == prior.data.checksum) return;
+    throw Error(detail::join("the checkpoint was trained on other clouds or with another up axis (", prior.data.clouds,
+                             " clouds then, ", size(), " now)"));
+  }
+
   /// A batch of random clouds in the networks' frame, each turned as the settings say: batch x points x 3.
   template <class T>
   std::vector<T> sample(const TrainingSettings& training, Random& random) const {

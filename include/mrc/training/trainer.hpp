@@ -58,10 +58,7 @@ class Trainer {
   /// Continues a run. Throws mrc::Error if that run had other data.
   Trainer(B& backend, const Dataset& data, const Checkpoint& from)
       : Trainer(backend, data, from.prior.model, from.prior.training) {
-    if (summary_.checksum != from.prior.data.checksum) {
-      throw Error(detail::join("it was trained on other data or with another up axis (", from.prior.data.clouds,
-                               " clouds then, ", data.size(), " now)"));
-    }
+    data.check_same(from.prior);
     steps_ = from.prior.steps;
     generator_.parameters().load(*from.prior.weights);
     critics_.parameters().load(*from.prior.weights);

@@ -1,0 +1,58 @@
+#include <iomanip>
+#include <iostream>
+
+#include "commands.hpp"
+#include "mrc/io/cloud_file.hpp"
+#include "mrc/io/prior_file.hpp"
+
+namespace mrc::cli {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+Json describe_clouds(const fs::path& path) {
+  const std::vector<Cloud> clouds = read_clouds(path);
+  Box box;
+  Size points = 0, dropped = 0;
+  for (const Cloud& cloud : clouds) {
+    for (const Point<double>& point : cloud.points) box.include(point);
+    points += cloud.size();
+    dropped += cloud.dropped;
+  }
+  std::vector<std::string> fields;
+  for (const Field& field : clouds.front().fields) fields.push_back(field.name);
+  return {{"points", points},   {"min", box.min},   {"max", box.max},
+          {"dropped", dropped}, {"fields", fields}, {"clouds", clouds.size()}};
+}
+
+Json describe_prior(const fs::path& path) {
+  const Prior prior = load_prior(path);
+  std::size_t parameters = 0;
+  for (const auto& [name, tensor] : *prior.weights) parameters += tensor.values.size();
+  return {{"model", "paper"},
+          {"points", prior.model.points()},
+          {"parameters", parameters},
+          {"aligned", prior.training.aligned()},
+          {"steps", prior.steps},
+          {"settings", nlohmann::json(prior.model)},
+          {"training", nlohmann::json(prior.training)},
+          {"data", nlohmann::json(prior.data)}};
+}
+
+std::string text_of(const Json& value) { return value.dump(-1, ' ', false, Json::error_handler_t::replace); }
+
+}  // namespace
+
+ExitCode run(const InfoOptions& options) {
+  const Json info =
+      options.file.extension() == ".safetensors" ? describe_prior(options.file) : describe_clouds(options.file);
+  if (options.json) {
+    std::cout << text_of(info) << '\n';
+  } else {
+    for (const auto& [key, value] : info.items())
+      std::cout << std::left << std::setw(12) << key << text_of(value) << '\n';
+  }
+  return done;
+}
+
+}  // namespace mrc::cli
