@@ -1,12 +1,23 @@
 add_library(mrc_test_main STATIC main.cpp)
 target_include_directories(mrc_test_main PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(mrc_test_main PUBLIC mrc::mrc Catch2::Catch2)
+target_compile_options(mrc_test_main PRIVATE -O0)
 
-# One program for each folder of tests.
-function(mrc_add_tests folder)
-  file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
-  add_executable(test_${folder} ${sources})
-  target_link_libraries(test_${folder} PRIVATE mrc_test_main)
-  add_test(NAME ${folder} COMMAND test_${folder})
+# Each program is one translation unit, because most of the time goes into the headers that its files share.
+function(mrc_add_tests name)
+  list(TRANSFORM ARGN APPEND /*_test.cpp OUTPUT_VARIABLE patterns)
+  file(GLOB sources CONFIGURE_DEPENDS ${patterns})
+  add_executable(test_${name} ${sources})
+  set_target_properties(test_${name} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+  target_link_libraries(test_${name} PRIVATE mrc_test_main)
+  add_test(NAME ${name} COMMAND test_${name})
 endfunction()
-mrc_add_tests(io)
+
+mrc_add_tests(engine geometry kernels autodiff models losses training inversion completion)
+mrc_add_tests(io io)
+
+if(MRC_BUILD_TOOLS)
+  find_package(Python3 REQUIRED)
+  add_test(NAME command COMMAND ${Python3_EXECUTABLE} -B -m unittest discover -s ${CMAKE_CURRENT_SOURCE_DIR}/command)
+  set_tests_properties(command PROPERTIES ENVIRONMENT MRC=$<TARGET_FILE:mrc>)
+endif()

@@ -11,7 +11,7 @@
 namespace mrc {
 
 struct CompletionSettings {
-  InversionSettings inversion;
+  InversionSettings inversion = {};
   Axis up = Axis::z;
 };
 

@@ -30,7 +30,10 @@ inline void round_to_float_if_harmless(Cloud& cloud) {
   }
   if (largest_move > 1e-6 * extent) return;
   for (Point<double>& point : cloud.points) {
-    for (double& coordinate : point) coordinate = static_cast<float>(coordinate);
+    for (double& coordinate : point) {
+      const volatile auto rounded = static_cast<float>(coordinate);  // g++ 12 drops the rounding when it vectorises.
+      coordinate = rounded;
+    }
   }
 }
 

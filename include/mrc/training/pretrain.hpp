@@ -17,7 +17,7 @@ struct TrainingRun {
 
   Size steps = unlimited;                                    ///< In all, counting those before a resume.
   double seconds = std::numeric_limits<double>::infinity();  ///< For this call alone.
-  std::filesystem::path checkpoint;                          ///< None is written if this is empty.
+  std::filesystem::path checkpoint = {};                     ///< None is written if this is empty.
   double seconds_between_checkpoints = 60;
 };
 

@@ -1,0 +1,52 @@
+import signal
+import subprocess
+import time
+
+from support import MRC, SMALL, CommandTest
+
+TRAIN = f"train data/truth --model paper {SMALL}"
+
+
+class Train(CommandTest):
+    def stop_midway(self, how):
+        arguments = f"{TRAIN} -o broken.safetensors --minutes 1 --checkpoint-seconds 0 --threads 2 --quiet"
+        with subprocess.Popen([MRC, *arguments.split()], cwd=self.folder, stderr=subprocess.DEVNULL) as process:
+            while process.poll() is None and not (self.folder / "broken.checkpoint.safetensors").exists():
+                time.sleep(0.01)
+            time.sleep(0.05)
+            process.send_signal(how)
+        self.assertFalse((self.folder / "broken.safetensors").exists())
+        steps = self.json("info broken.checkpoint.safetensors")["steps"] + 5
+        self.mrc(f"train data/truth -o broken.safetensors --resume --steps {steps} --threads 3")
+        self.mrc(f"{TRAIN} -o whole.safetensors --steps {steps} --threads 1")
+        self.assertEqual(self.read("broken.safetensors"), self.read("whole.safetensors"))
+
+    def test_a_killed_run_resumes_to_the_same_file(self):
+        self.stop_midway(signal.SIGKILL)
+
+    def test_an_interrupted_run_resumes_to_the_same_file(self):
+        self.stop_midway(signal.SIGINT)
+
+    def test_the_prior_records_how_it_was_trained(self):
+        self.mrc(f"{TRAIN} -o p.safetensors --aligned --seed 7 --minutes 0.005")
+        info = self.json("info p.safetensors")
+        self.assertEqual((info["aligned"], info["training"]["seed"], info["data"]["clouds"]), (True, 7, 4))
+        self.assertEqual(info["settings"]["degrees"], [2, 4, 16])
+        self.assertGreater(info["steps"], 0)
+
+    def test_earlier_work_is_not_lost(self):
+        self.mrc(f"{TRAIN} -o p.safetensors --steps 2")
+        self.fails(f"{TRAIN} -o p.safetensors --steps 3", "--resume", code=2)
+        self.fails(f"{TRAIN} -o p.safetensors --steps 3 --resume --rate 0.5", "other settings", code=2)
+        self.fails("train data/scan -o p.safetensors --steps 3 --resume", "other clouds")
+        self.mrc(f"{TRAIN} -o p.safetensors --steps 1 --overwrite")
+        self.assertEqual(self.json("info p.safetensors")["steps"], 1)
+
+    def test_divergence_stops_training(self):
+        self.fails(f"{TRAIN} -o p.safetensors --steps 50 --rate 1e4 --checkpoint-seconds 0", "diverged")
+
+    def test_bad_data_and_settings_are_named(self):
+        self.write_ply("data/truth/few.ply", [(i, 0, 0) for i in range(5)])
+        self.fails(f"{TRAIN} -o p.safetensors --steps 1", "few.ply: too few points")
+        self.fails("train data/scan -o p.safetensors --model paper --widths 8,8", "2 widths and 7 degrees", code=2)
+        self.fails("train data/scan -o data/scan/carton-0000.ply", ".safetensors", code=2)

@@ -1,0 +1,43 @@
+#include "mrc/cpu/cpu.hpp"
+#include "mrc/geometry/chamfer.hpp"
+#include "mrc/geometry/farthest_points.hpp"
+#include "mrc/geometry/frame.hpp"
+#include "support/naive_geometry.hpp"
+
+namespace mrc::test {
+
+TEST_CASE("double points in map coordinates keep their precision") {
+  Cpu cpu;
+  Random random(6);
+  Doubles a = random.normals<double>(300), b = random.normals<double>(210);
+  for (double& value : a) value = 5e6 + value / 100;
+  for (double& value : b) value = 5e6 + value / 100;
+  REQUIRE(chamfer(cpu, points(a), points(b)).losses[0] == Approx(naive_chamfer(a, b)).epsilon(1e-12));
+  REQUIRE(farthest_points(cpu, points(a), 50) == naive_farthest_points(a, 50));
+  REQUIRE(knn_mask(cpu, points(a), points(b), 2)[0] == naive_mask(a, b, 2));
+}
+
+TEST_CASE("views read containers of scalars, arrays and padded structs in place") {
+  struct Padded {
+    float x, y, z, intensity;
+  };
+  const std::vector<Padded> structs{{1, 2, 3, 9}, {4, 5, 6, 9}};
+  const std::vector<Point<float>> arrays{{1, 2, 3}, {4, 5, 6}};
+  const Floats scalars{1, 2, 3, 4, 5, 6};
+  REQUIRE(points(structs).data == &structs[0].x);
+  for (const Points<float>& view : {points(structs), points(arrays), points(scalars)}) {
+    REQUIRE(view.size == 2);
+    REQUIRE(view(0, 1, 1) == 5);
+  }
+  REQUIRE_THROWS_WITH(points(Floats(4)), Catch::Contains("multiple of 3"));
+}
+
+TEST_CASE("a frame puts the up axis on z without mirroring, and leads back") {
+  const Frame frame{{10, 20, 30}, 2, Axis::y};
+  REQUIRE(frame.enter(Point<double>{10, 22, 30}) == Point<float>{0, 0, 1});
+  REQUIRE(frame.enter(Point<double>{10, 20, 32}) == Point<float>{1, 0, 0});
+  REQUIRE(frame.enter(Point<double>{12, 20, 30}) == Point<float>{0, 1, 0});
+  REQUIRE(frame.leave({1, 2, 3}) == Point<double>{14, 26, 32});
+}
+
+}  // namespace mrc::test

@@ -1,0 +1,72 @@
+#include "mrc/io/prior_file.hpp"
+
+#include <catch2/catch.hpp>
+
+#include "support/temporary_folder.hpp"
+
+namespace mrc::test {
+namespace {
+
+Checkpoint tiny_checkpoint() {
+  const NamedTensors weights{{"a", {2, 3, {1, 2, 3, 4, 5, 6}}}, {"b", {1, 1, {-0.5}}}};
+  return {{{.widths = {4, 4}, .degrees = {4, 8}},
+           {.batch = 3, .seed = ~std::uint64_t{0}, .rotation = Rotation::all},
+           {7, 99, {{5e6 + 0.1, 2, 3}, 0.25}},
+           12,
+           std::make_shared<const NamedTensors>(weights)},
+          {{"adam.a.second_moment", {1, 2, {7, 8}}}}};
+}
+
+}  // namespace
+
+TEST_CASE("a checkpoint comes back whole, and opens as a prior") {
+  const TemporaryFolder folder;
+  const Checkpoint saved = tiny_checkpoint();
+  save_checkpoint(folder / "c.safetensors", saved);
+  REQUIRE(load_checkpoint(folder / "c.safetensors").optimiser == saved.optimiser);
+  const Prior prior = load_prior(folder / "c.safetensors");
+  REQUIRE(*prior.weights == *saved.prior.weights);
+  REQUIRE(prior.model == saved.prior.model);
+  REQUIRE(prior.training == saved.prior.training);
+  REQUIRE(prior.data.frame.centre == saved.prior.data.frame.centre);
+  REQUIRE(prior.steps == 12);
+
+  save_prior(folder / "p.safetensors", prior);
+  REQUIRE_THROWS_WITH(load_checkpoint(folder / "p.safetensors"), Catch::Contains("not a checkpoint"));
+}
+
+TEST_CASE("a damaged, foreign or newer prior is refused with its name and the cause") {
+  const TemporaryFolder folder;
+  save_prior(folder / "good.safetensors", tiny_checkpoint().prior);
+  const std::string good = folder.read("good.safetensors");
+  const auto refused = [&](const std::string& bytes, const std::string& cause) {
+    REQUIRE_THROWS_WITH(load_prior(folder.write("bad.safetensors", bytes)),
+                        Catch::Contains("bad.safetensors: ") && Catch::Contains(cause));
+  };
+  const auto changed = [&](const std::string& from, const std::string& to) {
+    return std::string(good).replace(good.find(from), from.size(), to);
+  };
+  refused("", "empty");
+  refused("ply\nformat ascii 1.0\n", "not a safetensors file");
+  refused(good.substr(0, 40), "truncated");
+  refused(good.substr(0, good.size() - 1), "truncated");
+  refused(good.substr(0, good.size() - 1) + "x", "checksum");
+  refused(changed(R"("steps":"12")", R"("steps":"13")"), "checksum");
+  refused(changed("[2,3]", "[2,9]"), "damaged");
+  refused(changed("mrc-prior", "something"), "not an mrc prior");
+  refused(changed(R"("format_version":"1")", R"("format_version":"2")"), "newer mrc");
+}
+
+TEST_CASE("no damaged byte changes a prior unnoticed") {
+  const TemporaryFolder folder;
+  save_prior(folder / "good.safetensors", tiny_checkpoint().prior);
+  const std::string good = folder.read("good.safetensors");
+  for (std::size_t i = 0; i < good.size(); ++i) {
+    std::string bytes = good;
+    bytes[i] ^= 1;
+    INFO("byte " << i);
+    REQUIRE_THROWS_AS(load_prior(folder.write("bad.safetensors", bytes)), FileError);
+  }
+}
+
+}  // namespace mrc::test
