@@ -1,0 +1,47 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "mrc/core/error.hpp"
+#include "mrc/core/points.hpp"
+#include "mrc/core/random.hpp"
+#include "mrc/shapes/grass.hpp"
+#include "mrc/shapes/rosette.hpp"
+#include "mrc/shapes/seedling.hpp"
+#include "mrc/shapes/soybean.hpp"
+#include "mrc/shapes/tomato.hpp"
+
+namespace mrc {
+
+enum class PlantForm : std::uint8_t { grass, rosette, seedling, compound };
+
+/// `count` points in random order, uniform by area over a random plant of the given form. z is up and the stem starts
+/// at the origin; size and heading are arbitrary. Throws std::invalid_argument if `count` is negative.
+inline std::vector<Point<double>> plant(Random& random, Size count, PlantForm form) {
+  using namespace detail::procedural;
+  detail::require(count >= 0, "plant: expected a count of 0 or more, got ", count);
+  Surface surface;
+  if (form == PlantForm::grass) {
+    add_grass(surface, random);
+  } else if (form == PlantForm::rosette) {
+    add_rosette(surface, random);
+  } else if (form == PlantForm::seedling) {
+    add_seedling(surface, random);
+  } else if (chance(random, 0.55)) {
+    add_soybean(surface, random);
+  } else {
+    add_tomato(surface, random);
+  }
+  return surface.sample(random, count);
+}
+
+/// The same with a random form: 45% grass, 7% rosette, 22% seedling and 26% compound.
+inline std::vector<Point<double>> plant(Random& random, Size count) {
+  const double pick = random.uniform();
+  if (pick < 0.45) return plant(random, count, PlantForm::grass);
+  if (pick < 0.52) return plant(random, count, PlantForm::rosette);
+  return plant(random, count, pick < 0.74 ? PlantForm::seedling : PlantForm::compound);
+}
+
+}  // namespace mrc

@@ -1,0 +1,85 @@
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+#include <vector>
+
+#include "mrc/shapes/chance.hpp"
+#include "mrc/shapes/surface.hpp"
+
+namespace mrc::detail::procedural {
+
+/// How an axis curves. Angles are radians over its whole length.
+struct Course {
+  double length = 1;
+  double arch = 0;
+  double arch_delay = 1;  ///< Above 1 the arch gathers towards the tip, below 1 towards the base.
+  double sway = 0;
+  double sag = 0;  ///< Negative for a shoot that rights itself.
+  double kink = 0, kink_at = 0.5;
+  int steps = 6;
+};
+
+/// The midline of a stem, a stalk or a leaf.
+class Axis {
+ public:
+  Axis(Pose pose, const Course& course) {
+    poses_.reserve(course.steps + 1);
+    poses_.push_back(pose);
+    const double share = 1.0 / course.steps;
+    double arched = 0;
+    for (int step = 0; step < course.steps; ++step) {
+      const double arch = course.arch * std::pow((step + 1) * share, course.arch_delay);
+      const double kink = step == static_cast<int>(course.kink_at * course.steps) ? course.kink : 0;
+      pose = pose.advanced(course.length * share / 2).pitched(arch - arched + kink).yawed(course.sway * share);
+      pose = pose.sagged(course.sag * share).advanced(course.length * share / 2);
+      poses_.push_back(pose);
+      arched = arch;
+    }
+  }
+
+  int steps() const { return static_cast<int>(poses_.size()) - 1; }
+  const Pose& operator[](int step) const { return poses_[step]; }
+  const Pose& tip() const { return poses_.back(); }
+
+  /// The pose at a `fraction` of the length, in [0, 1].
+  Pose at(double fraction) const {
+    const int step = std::min(static_cast<int>(fraction * steps()), steps() - 1);
+    const double rest = fraction * steps() - step;
+    Pose pose = poses_[rest < 0.5 ? step : step + 1];
+    pose.position = (1 - rest) * poses_[step].position + rest * poses_[step + 1].position;
+    return pose;
+  }
+
+ private:
+  std::vector<Pose> poses_;
+};
+
+struct Girth {
+  double base = 0, tip = 0;  ///< Radii.
+  double flatness = 1;       ///< The radius along `side` over that along `normal`.
+  int sides = 8;
+};
+
+inline void add_tube(Surface& surface, const Axis& axis, const Girth& girth) {
+  std::vector<Vector> grid;
+  grid.reserve(static_cast<std::size_t>(girth.sides + 1) * (axis.steps() + 1));
+  for (int corner = 0; corner <= girth.sides; ++corner) {
+    const double angle = full_turn * corner / girth.sides;
+    const double across = girth.flatness * std::sin(angle), up = std::cos(angle);
+    for (int step = 0; step <= axis.steps(); ++step) {
+      const double radius = girth.base + (girth.tip - girth.base) * step / axis.steps();
+      grid.push_back(axis[step].position + radius * (across * axis[step].side + up * axis[step].normal));
+    }
+  }
+  surface.add_patch(grid, axis.steps() + 1);
+}
+
+/// The foot of a shoot that leans by about `deviation` radians in any direction.
+inline Pose leaning(Random& random, double deviation) {
+  const Pose facing = Pose{}.rolled(random.uniform(0, full_turn));
+  const Pose tilted = facing.pitched(scatter(random, deviation));
+  return tilted.yawed(scatter(random, deviation));
+}
+
+}  // namespace mrc::detail::procedural
