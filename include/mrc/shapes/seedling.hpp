@@ -12,8 +12,8 @@ inline Foliage cotyledon_foliage(Random& random, bool narrow) {
                     .widest_at = random.uniform(0.4, 0.55),
                     .taper = narrow ? 0.65 : 0.5,
                     .cup = scatter(random, 0.4)},
-          .droop = random.uniform(-0.35, 0.15),
-          .arch = random.uniform(0.1, narrow ? 1.3 : 0.5),
+          .droop = random.uniform(-0.45, 0.1),
+          .arch = narrow ? random.uniform(0.3, 1.5) : random.uniform(0.1, 0.5),
           .disorder = 0.14,
           .steps = 10};
 }
@@ -52,14 +52,14 @@ inline void add_seedling(Surface& surface, Random& random) {
                                                   .waves = 2,
                                                   .lobes = tomato ? 0.3 : 0,
                                                   .strips = 3},
-                                        .droop = random.uniform(-0.4, 0.2),
+                                        .droop = random.uniform(-0.6, 0.1),
                                         .arch = random.uniform(0.2, 0.9),
                                         .disorder = random.uniform(0.1, 0.3),
                                         .steps = 12},
-                            .radius = random.uniform(0.03, tomato ? 0.055 : 0.07),
+                            .radius = random.uniform(0.028, tomato ? 0.055 : 0.06),
                             .petiole = random.uniform(0.25, 1.2),
                             .angle = random.uniform(0.55, 1.15)};
-  const double hypocotyl = random.uniform(0.5, tomato ? 1.6 : 2);
+  const double hypocotyl = random.uniform(0.4, tomato ? 1.4 : 1.8);
   const double length = hypocotyl + leaves * random.uniform(0.02, tomato ? 0.1 : 0.4);
   const double lean = !tomato && chance(random, 0.25) ? 0.55 : 0.12;
   const Pose foot = leaning(random, lean);

@@ -44,11 +44,11 @@ inline void add_soybean(Surface& surface, Random& random) {
                                                  .ripple = 0.04,
                                                  .waves = 1.5,
                                                  .strips = leaves > 5 ? 1 : 2},
-                                       .droop = random.uniform(0, 1),
+                                       .droop = random.uniform(-0.1, 0.9),
                                        .arch = random.uniform(0.2, 0.7),
                                        .disorder = random.uniform(0.2, 0.4),
                                        .steps = leaves > 5 ? 5 : 8},
-                           .internode = random.uniform(0.25, 0.6),
+                           .internode = random.uniform(0.2, leaves > 5 ? 0.42 : 0.6),
                            .petiole = random.uniform(0.8, 1.4) + 0.04 * leaves,
                            .angle = random.uniform(0.5, 0.95),
                            .divergence = random.uniform(golden_angle, half_turn)};
@@ -67,7 +67,7 @@ inline void add_soybean(Surface& surface, Random& random) {
     add_leaf_pair(surface, random, stem.at(first_node), 0.25, 0.016, random.uniform(0.55, 0.85), simple);
   }
   add_trifoliate_leaves(surface, random, stem, first_node, leaves, habit);
-  const int branches = leaves > 5 ? between(random, 0, leaves / 2 - 1) : 0;
+  const int branches = leaves > 5 ? between(random, 1, leaves / 2) : 0;
   for (int index = 0; index < branches; ++index) {
     const int nodes = between(random, 2, leaves / 2);
     const Pose node = stem.at(first_node + index * habit.internode / length).rolled(index * golden_angle);

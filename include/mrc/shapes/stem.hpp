@@ -17,6 +17,8 @@ struct Course {
   double sway = 0;
   double sag = 0;  ///< Negative for a shoot that rights itself.
   double kink = 0, kink_at = 0.5;
+  double flare = 0;  ///< A turn that is over within the first fifth, as where a blade leaves its sheath.
+  double meander = 0, meander_phase = 0;  ///< A slow wave in both directions, since no real midrib is a clean arc.
   int steps = 6;
 };
 
@@ -27,14 +29,19 @@ class Axis {
     poses_.reserve(course.steps + 1);
     poses_.push_back(pose);
     const double share = 1.0 / course.steps;
-    double arched = 0;
+    double arched = 0, swayed = 0;
     for (int step = 0; step < course.steps; ++step) {
-      const double arch = course.arch * std::pow((step + 1) * share, course.arch_delay);
+      const double along = (step + 1) * share, wander = course.meander * along;
+      const double arch = course.arch * std::pow(along, course.arch_delay) +
+                          course.flare * (1 - std::exp(-12 * along)) +
+                          wander * std::sin(9 * along + course.meander_phase);
+      const double sway = course.sway * along + wander * std::sin(7 * along + 3 * course.meander_phase);
       const double kink = step == static_cast<int>(course.kink_at * course.steps) ? course.kink : 0;
-      pose = pose.advanced(course.length * share / 2).pitched(arch - arched + kink).yawed(course.sway * share);
+      pose = pose.advanced(course.length * share / 2).pitched(arch - arched + kink).yawed(sway - swayed);
       pose = pose.sagged(course.sag * share).advanced(course.length * share / 2);
       poses_.push_back(pose);
       arched = arch;
+      swayed = sway;
     }
   }
 

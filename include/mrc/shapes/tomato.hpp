@@ -36,7 +36,7 @@ inline void add_tomato(Surface& surface, Random& random) {
                         .arch = random.uniform(0.3, 1.3),
                         .disorder = random.uniform(0.15, 0.3),
                         .steps = 10};
-  const double hypocotyl = random.uniform(0.3, 0.9),
+  const double hypocotyl = random.uniform(0.2, 0.75),
                length = hypocotyl + leaves * random.uniform(0.03, 0.06 + 0.02 * leaves);
   const Pose foot = leaning(random, 0.08);
   const Axis stem(
@@ -48,7 +48,7 @@ inline void add_tomato(Surface& surface, Random& random) {
     const double size = random.uniform(0.7, 1.2) / std::sqrt(leaves);
     add_leaf_pair(surface, random, stem.at(first_node), 0.35 * size, 0.5 * radius, size, cotyledons);
   }
-  const double youngest_age = random.uniform(0.2, 1), duration = 0.4 * leaves + 0.3, arch = random.uniform(0.3, 1.2);
+  const double youngest_age = random.uniform(0.2, 1), duration = 0.4 * leaves + 0.3, arch = random.uniform(0.4, 1.5);
   for (int leaf = 0; leaf < leaves; ++leaf) {
     const double grown = expansion(leaves - 1 - leaf + youngest_age, duration);
     const double heading = quarter_turn + leaf * golden_angle + (leaf > 0 ? 0.6 : 0) + scatter(random, 0.2);

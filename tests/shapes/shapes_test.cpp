@@ -1,0 +1,86 @@
+#include <algorithm>
+#include <catch2/catch.hpp>
+#include <cmath>
+#include <stdexcept>
+#include <vector>
+
+#include "mrc/shapes/carton.hpp"
+#include "mrc/shapes/furniture.hpp"
+#include "mrc/shapes/plant.hpp"
+
+namespace mrc::test {
+namespace {
+
+/// Families 0 to 3 are the plant forms; then come any plant, furniture and cartons.
+constexpr int shape_families = 7;
+
+std::vector<Point<double>> shape_of_family(int family, int seed, Size count) {
+  Random random(seed);
+  if (family < 4) return plant(random, count, static_cast<PlantForm>(family));
+  if (family == 4) return plant(random, count);
+  return family == 5 ? furniture(random, count) : carton(random, count);
+}
+
+double shape_extent(const std::vector<Point<double>>& cloud, int axis) {
+  const auto [low, high] = std::minmax_element(cloud.begin(), cloud.end(),
+                                               [axis](const auto& a, const auto& b) { return a[axis] < b[axis]; });
+  return (*high)[axis] - (*low)[axis];
+}
+
+}  // namespace
+
+TEST_CASE("a shape has the count asked for and depends on the seed alone") {
+  for (int family = 0; family < shape_families; ++family) {
+    CAPTURE(family);
+    for (const Size count : {0, 1, 33, 2048})
+      CHECK(static_cast<Size>(shape_of_family(family, 1, count).size()) == count);
+    CHECK(shape_of_family(family, 2, 50) == shape_of_family(family, 2, 50));
+    CHECK(shape_of_family(family, 2, 50) != shape_of_family(family, 3, 50));
+  }
+}
+
+TEST_CASE("shapes are finite and extend along every axis") {
+  for (int family = 0; family < shape_families; ++family) {
+    for (int seed = 0; seed < 40; ++seed) {
+      CAPTURE(family, seed);
+      const auto cloud = shape_of_family(family, seed, 200);
+      REQUIRE(std::all_of(cloud.begin(), cloud.end(),
+                          [](const auto& point) { return std::isfinite(point[0] + point[1] + point[2]); }));
+      for (int axis = 0; axis < 3; ++axis) CHECK(shape_extent(cloud, axis) > 0.01);
+    }
+  }
+}
+
+TEST_CASE("rosettes are low and grasses stand up") {
+  const auto mean_slenderness = [](PlantForm form) {
+    double sum = 0;
+    for (int seed = 0; seed < 20; ++seed) {
+      const auto cloud = shape_of_family(static_cast<int>(form), seed, 200);
+      sum += shape_extent(cloud, 2) / std::max(shape_extent(cloud, 0), shape_extent(cloud, 1));
+    }
+    return sum / 20;
+  };
+  CHECK(mean_slenderness(PlantForm::rosette) < 0.6);
+  CHECK(mean_slenderness(PlantForm::grass) > 0.8);
+}
+
+TEST_CASE("a surface is sampled by area and in random order") {
+  detail::procedural::Surface surface;
+  surface.add_patch({{0, 0, 0}, {1, 0, 0}, {0, 1, 0}, {1, 1, 0}}, 2);
+  surface.add_patch({{0, 0, 1}, {3, 0, 1}, {0, 1, 1}, {3, 1, 1}}, 2);
+  Random random(4);
+  const auto cloud = surface.sample(random, 4000);
+  const auto on_small_patch = [](const auto& point) { return point[2] == 0; };
+  const auto in_last_third = [](const auto& point) { return point[0] > 2; };
+  CHECK(std::count_if(cloud.begin(), cloud.end(), on_small_patch) == Approx(1000).margin(1));
+  CHECK(std::count_if(cloud.begin(), cloud.end(), in_last_third) == Approx(1000).margin(80));
+  CHECK(std::count_if(cloud.begin(), cloud.begin() + 1000, on_small_patch) == Approx(250).margin(50));
+}
+
+TEST_CASE("plants and furniture refuse a negative count") {
+  Random random(5);
+  CHECK_THROWS_AS(plant(random, -1), std::invalid_argument);
+  CHECK_THROWS_AS(furniture(random, -1), std::invalid_argument);
+}
+
+}  // namespace mrc::test
