@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Loads one prior of the paper's model into mrc and PyTorch, and compares an inversion step and a critic step.
 
-mrc computes in float32 and PyTorch in float64. Needs torch and safetensors.
+Both compute in float32. Needs torch and safetensors.
 """
 
 import argparse
@@ -59,12 +59,12 @@ def main() -> None:
     arguments = parser.parse_args()
     with safe_open(arguments.prior, "pt") as file:
         settings = Settings(**json.loads(file.metadata()["settings"]))
-    weights = {name: w.double() for name, w in load_file(arguments.prior).items() if not name.startswith("adam.")}
+    weights = {name: w for name, w in load_file(arguments.prior).items() if not name.startswith("adam.")}
     model = Model(settings, weights)
 
     torch.manual_seed(0)
     with torch.no_grad():
-        samples = model.generate(torch.randn(3, settings.widths[0]).double()).float().contiguous()
+        samples = model.generate(torch.randn(3, settings.widths[0])).contiguous()
     inputs = {
         "latent": torch.randn(1, settings.widths[0]),
         "scan": samples[2][samples[2, :, 0] < samples[2, :, 0].median()],
@@ -79,7 +79,7 @@ def main() -> None:
         ours = load_file(f"{folder}/out")
 
     worst: dict[str, float] = {}
-    for key, expected in torch_results(model, {name: x.double() for name, x in inputs.items()}).items():
+    for key, expected in torch_results(model, inputs).items():
         group, name = key.split("/")
         error = (model.arrange(name, ours[key]).flatten() - expected.flatten()).norm() / (expected.norm() + 1e-6)
         worst[group] = max(worst.get(group, 0), error.nan_to_num(torch.inf).item())
