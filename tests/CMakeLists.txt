@@ -13,7 +13,7 @@ function(mrc_add_tests name)
   add_test(NAME ${name} COMMAND test_${name})
 endfunction()
 
-mrc_add_tests(engine geometry kernels autodiff models losses training inversion completion)
+mrc_add_tests(engine geometry kernels autodiff models losses training inversion completion shapes)
 mrc_add_tests(io io)
 
 if(MRC_BUILD_TOOLS)
