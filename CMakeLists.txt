@@ -24,6 +24,8 @@ if(PROJECT_IS_TOP_LEVEL)
   add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra>")
 endif()
 
+include(cmake/cuda.cmake)
+
 if(MRC_BUILD_TOOLS)
   add_subdirectory(tools)
   add_subdirectory(examples)
