@@ -21,3 +21,5 @@ if(MRC_BUILD_TOOLS)
   add_test(NAME command COMMAND ${Python3_EXECUTABLE} -B -m unittest discover -s ${CMAKE_CURRENT_SOURCE_DIR}/command)
   set_tests_properties(command PROPERTIES ENVIRONMENT MRC=$<TARGET_FILE:mrc>)
 endif()
+
+add_subdirectory(cuda)

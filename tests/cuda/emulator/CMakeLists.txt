@@ -1,0 +1,43 @@
+# Runs CUDA kernels on the CPU. Its include folder stands in for the toolkit, and must come before the library's.
+add_library(mrc_emulator STATIC cublas.cpp device.cpp fiber.cpp memory.cpp scheduler.cpp streams.cpp)
+target_include_directories(mrc_emulator PUBLIC include)
+target_compile_features(mrc_emulator PUBLIC cxx_std_20)
+target_compile_options(mrc_emulator PRIVATE -O3)
+target_link_libraries(mrc_emulator PRIVATE Boost::context)
+
+# Between them, the two builds run both forms of the warp reductions: that of sm_75 and that of later GPUs.
+function(mrc_add_emulated_program name sanitizer)
+  set(address_flags -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all)
+  set(thread_flags -fsanitize=thread)
+  add_executable(${name} ${ARGN})
+  target_link_libraries(${name} PRIVATE mrc_emulator mrc::mrc)
+  target_compile_definitions(${name} PRIVATE MRC_CUDA_HAS_WARP_REDUCE=$<STREQUAL:${sanitizer},address>)
+  target_compile_options(${name} PRIVATE ${${sanitizer}_flags} -Og -g1 -fno-strict-aliasing)
+  target_link_options(${name} PRIVATE ${${sanitizer}_flags})
+  # clang-tidy needs to see each file once.
+  if(sanitizer STREQUAL thread)
+    set_target_properties(${name} PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
+  endif()
+endfunction()
+
+foreach(sanitizer address thread)
+  mrc_add_emulated_program(planted_faults_${sanitizer} ${sanitizer} planted_faults.cpp)
+  add_test(NAME emulated_${sanitizer}_passes_intact_kernel COMMAND planted_faults_${sanitizer})
+endforeach()
+
+function(mrc_expect_caught sanitizer report)
+  foreach(fault ${ARGN})
+    add_test(NAME emulated_${sanitizer}_catches_${fault} COMMAND planted_faults_${sanitizer} ${fault})
+    set_tests_properties(emulated_${sanitizer}_catches_${fault} PROPERTIES PASS_REGULAR_EXPRESSION "${report}")
+  endforeach()
+endfunction()
+
+mrc_expect_caught(thread "data race.*swap_and_add_kernel" read_after_write write_after_read warp_race block_race)
+mrc_expect_caught(address "heap-buffer-overflow.*swap_and_add_kernel" global_overrun shared_overrun)
+mrc_expect_caught(address "index 64 out of bounds" shared_index)
+mrc_expect_caught(address "wrong answer" read_after_write unwritten_shared unwritten_global)
+mrc_expect_caught(address "the threads of a block diverged" divergent_barrier)
+mrc_expect_caught(address "the threads of a warp diverged" divergent_warp)
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
+  mrc_expect_caught(address "pointer to host memory" host_pointer)
+endif()

@@ -1,0 +1,44 @@
+#pragma once
+
+// What tests may set and ask of the emulated machine.
+
+#include <cstddef>
+#include <cstdint>
+
+namespace mrc::emulator {
+
+/// The order of a grid's blocks, of a block's warps and of a warp's lanes. `varied` draws one for each launch.
+enum class Order { varied, forward, reversed, shuffled };
+
+enum class Hardware { present, no_driver, no_device };
+
+struct Settings {
+  Order order = Order::varied;
+  Hardware hardware = Hardware::present;
+  int compute_capability = 90;
+  std::size_t memory_limit = std::size_t{16} << 30;
+};
+
+struct Counters {
+  std::int64_t allocations = 0;
+  std::int64_t bytes_in_use = 0;
+  std::int64_t graph_instantiations = 0;
+  std::int64_t graph_launches = 0;
+  std::int64_t tf32_products = 0;
+};
+
+Counters counters();
+
+/// Applies settings for as long as it lives.
+class ScopedSettings {
+ public:
+  explicit ScopedSettings(const Settings& settings);
+  ScopedSettings(const ScopedSettings&) = delete;
+  ScopedSettings& operator=(const ScopedSettings&) = delete;
+  ~ScopedSettings();
+
+ private:
+  Settings before_;
+};
+
+}  // namespace mrc::emulator

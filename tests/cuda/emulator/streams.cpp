@@ -1,0 +1,164 @@
+// Streams, launches and graphs. A graph keeps copies of its launches' arguments, so a value frozen by capture shows.
+
+#include <algorithm>
+#include <list>
+#include <memory>
+#include <thread>
+#include <utility>
+
+#include "state.hpp"
+
+using namespace mrc::emulator;
+
+struct EmulatedGraph {
+  std::vector<Work> nodes;
+};
+
+struct EmulatedExecutable {
+  std::shared_ptr<const EmulatedGraph> graph;
+};
+
+struct EmulatedStream {
+  std::vector<Work> queue;
+  cudaStreamCaptureStatus capture = cudaStreamCaptureStatusNone;
+  std::thread::id capturing_thread;
+  EmulatedGraph recording;
+
+  bool capturing() const { return capture != cudaStreamCaptureStatusNone; }
+
+  cudaError_t spoil_capture() {
+    capture = cudaStreamCaptureStatusInvalidated;
+    return fail(cudaErrorStreamCaptureUnsupported);
+  }
+
+  void run_queue() {
+    for (const Work& work : std::exchange(queue, {})) work();
+  }
+};
+
+namespace {
+
+std::list<EmulatedStream> streams(1);  // The first is the default stream.
+
+EmulatedStream& resolve(cudaStream_t stream) { return stream != nullptr ? *stream : streams.front(); }
+
+}  // namespace
+
+namespace mrc::emulator {
+
+cudaError_t refuse_in_capture() {
+  const DeviceLock device;
+  for (EmulatedStream& stream : streams) {
+    if (stream.capturing() && stream.capturing_thread == std::this_thread::get_id()) return stream.spoil_capture();
+  }
+  return cudaSuccess;
+}
+
+void run_all_queues() {
+  for (EmulatedStream& stream : streams) stream.run_queue();
+}
+
+cudaError_t enqueue(cudaStream_t stream, Work work) {
+  const DeviceLock device;
+  EmulatedStream& target = resolve(stream);
+  if (target.capture == cudaStreamCaptureStatusInvalidated) return fail(cudaErrorStreamCaptureInvalidated);
+  (target.capturing() ? target.recording.nodes : target.queue).push_back(std::move(work));
+  return cudaSuccess;
+}
+
+cudaError_t launch(const cudaLaunchConfig_t& config, Work thread, Words arguments) {
+  constexpr std::size_t most_threads = 1024, most_shared_bytes = 48 << 10;
+  const unsigned threads = config.blockDim.x;
+  if (config.gridDim.x == 0 || threads == 0 || threads > most_threads) return fail(cudaErrorInvalidConfiguration);
+  if (config.dynamicSmemBytes > most_shared_bytes) return fail(cudaErrorInvalidValue);
+  return enqueue(config.stream, [config, thread = std::move(thread), arguments = std::move(arguments)] {
+    if (!std::all_of(arguments.begin(), arguments.end(), harmless_on_device)) {
+      fault(std::string("a kernel was given a pointer to host memory or freed memory: ") + thread.target_type().name());
+    }
+    run_grid(config, DeviceLock().settings.order, thread);
+  });
+}
+
+}  // namespace mrc::emulator
+
+cudaError_t cudaStreamCreateWithFlags(cudaStream_t* stream, unsigned /*flags*/) {
+  const DeviceLock device;
+  *stream = &streams.emplace_back();
+  return cudaSuccess;
+}
+
+cudaError_t cudaStreamDestroy(cudaStream_t stream) {
+  const DeviceLock device;
+  stream->run_queue();
+  streams.remove_if([=](const EmulatedStream& other) { return &other == stream; });
+  return cudaSuccess;
+}
+
+cudaError_t cudaStreamSynchronize(cudaStream_t stream) {
+  const DeviceLock device;
+  if (resolve(stream).capturing()) return stream->spoil_capture();
+  if (const cudaError_t error = refuse_in_capture()) return error;
+  resolve(stream).run_queue();
+  return cudaSuccess;
+}
+
+cudaError_t cudaStreamBeginCapture(cudaStream_t stream, cudaStreamCaptureMode /*mode*/) {
+  const DeviceLock device;
+  if (stream == nullptr) return fail(cudaErrorStreamCaptureUnsupported);
+  if (stream->capturing()) return fail(cudaErrorIllegalState);
+  stream->capture = cudaStreamCaptureStatusActive;
+  stream->capturing_thread = std::this_thread::get_id();
+  return cudaSuccess;
+}
+
+cudaError_t cudaStreamEndCapture(cudaStream_t stream, cudaGraph_t* graph) {
+  const DeviceLock device;
+  *graph = nullptr;
+  if (!resolve(stream).capturing()) return fail(cudaErrorIllegalState);
+  EmulatedGraph recording = std::exchange(stream->recording, {});
+  if (std::exchange(stream->capture, cudaStreamCaptureStatusNone) == cudaStreamCaptureStatusInvalidated) {
+    return fail(cudaErrorStreamCaptureInvalidated);
+  }
+  *graph = new EmulatedGraph(std::move(recording));
+  return cudaSuccess;
+}
+
+cudaError_t cudaStreamIsCapturing(cudaStream_t stream, cudaStreamCaptureStatus* status) {
+  const DeviceLock device;
+  *status = resolve(stream).capture;
+  return cudaSuccess;
+}
+
+cudaError_t cudaGraphDestroy(cudaGraph_t graph) {
+  delete graph;
+  return cudaSuccess;
+}
+
+cudaError_t cudaGraphInstantiate(cudaGraphExec_t* executable, cudaGraph_t graph, unsigned long long /*flags*/) {
+  const DeviceLock device;
+  ++device.counters.graph_instantiations;
+  *executable = new EmulatedExecutable{std::make_shared<EmulatedGraph>(*graph)};
+  return cudaSuccess;
+}
+
+cudaError_t cudaGraphExecUpdate(cudaGraphExec_t executable, cudaGraph_t graph,
+                                cudaGraphExecUpdateResultInfo* /*result*/) {
+  const DeviceLock device;
+  if (executable->graph->nodes.size() != graph->nodes.size()) return fail(cudaErrorGraphExecUpdateFailure);
+  executable->graph = std::make_shared<EmulatedGraph>(*graph);
+  return cudaSuccess;
+}
+
+cudaError_t cudaGraphExecDestroy(cudaGraphExec_t executable) {
+  const DeviceLock device;
+  delete executable;
+  return cudaSuccess;
+}
+
+cudaError_t cudaGraphLaunch(cudaGraphExec_t executable, cudaStream_t stream) {
+  const DeviceLock device;
+  ++device.counters.graph_launches;
+  return enqueue(stream, [graph = executable->graph] {
+    for (const Work& node : graph->nodes) node();
+  });
+}

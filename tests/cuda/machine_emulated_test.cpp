@@ -1,0 +1,80 @@
+// What only the emulator can stage or count.
+
+#include "cuda/agreement.cuh"
+#include "cuda/cases/models.hpp"
+#include "cuda/cases/networks.hpp"
+#include "cuda/tally.cuh"
+#include "emulator/control.hpp"
+
+namespace mrc::test {
+
+using emulator::counters;
+using emulator::ScopedSettings;
+
+TEST_CASE("A machine that cannot run the kernels is described in plain words", "[cuda]") {
+  const auto [settings, words] = GENERATE(table<emulator::Settings, std::string>({
+      {{.hardware = emulator::Hardware::no_driver}, "no NVIDIA driver is installed, or it is too old for this build"},
+      {{.hardware = emulator::Hardware::no_device}, "no CUDA device was found"},
+      {{.compute_capability = 70}, "device 0 has compute capability 7.0, and 7.5 or later is needed"},
+  }));
+  const ScopedSettings machine(settings);
+  CHECK_THROWS_MATCHES(Cuda(), Error, Catch::Message("CUDA is not available: " + words));
+}
+
+TEST_CASE("Running out of scratch memory is a clear error that leaks nothing", "[cuda]") {
+  const ScopedSettings small({.compute_capability = 75, .memory_limit = 1 << 20});
+  {
+    Cuda cuda = sorting_first(true);
+    const KnnCase too_large{{1}, {30'000}, 1};
+    const ProductCase needs_workspace{{.rows = 20, .depth = 20, .cols = 20}};
+    CHECK_THROWS_WITH(needs_workspace(cuda),
+                      "CUDA: out of device memory: 32 MiB more are needed, and 0 of 1 MiB are free");
+    CHECK_THROWS_WITH(too_large(cuda), Catch::StartsWith("CUDA: out of device memory"));
+    check_agrees(cuda, KnnCase{{3}, {50}, 2});
+  }
+  CHECK(counters().bytes_in_use == 0);
+}
+
+TEST_CASE("A failed call is reported with its name and place", "[cuda]") {
+  Cuda cuda;
+  float host[400] = {};
+  CHECK_THROWS_WITH(cuda.clear(host, 1),
+                    Catch::Matches("CUDA: invalid argument .cudaMemsetAsync.* at .*memory.cuh:[0-9]+."));
+  CHECK_THROWS_WITH(cuda.multiply({host, host, host, 20, 20, 20}),
+                    Catch::StartsWith("cuBLAS: ") && Catch::Contains("cublasSgemm"));
+  CHECK_THROWS_WITH(cuda.map(AddOne{}, Size{1} << 40, host, host), Catch::Contains("too large for one launch"));
+}
+
+TEST_CASE("Products use TF32 only when asked to", "[cuda]") {
+  CudaOptions options;
+  const bool asked = GENERATE(false, true);
+  if (asked) options.tf32 = true;
+  Cuda cuda(options);
+  const auto before = counters().tf32_products;
+  ProductCase{{.rows = 20, .depth = 20, .cols = 20}}(cuda);
+  CHECK(counters().tf32_products - before == (asked ? 1 : 0));
+}
+
+TEST_CASE("Warm inversion steps allocate nothing and reuse one graph", "[cuda]") {
+  Cuda cuda;
+  Inverter inverter(cuda, untrained_prior(cuda), {.candidates = 1});
+  inverter.start(carton_scan(fewest_points));
+  const auto step = [&] { inverter.step(); };
+  cuda.replay(2, step);
+  const emulator::Counters warm = counters();
+  cuda.replay(3, step);
+  CHECK(inverter.result().steps == 5);
+  CHECK(counters().allocations == warm.allocations);
+  CHECK(counters().graph_instantiations == warm.graph_instantiations);
+  CHECK(counters().graph_launches == warm.graph_launches + 2);
+}
+
+TEST_CASE("The spatial index takes memory in proportion to the points", "[cuda]") {
+  constexpr Size size = 5000, bytes_per_point = 44;
+  Cuda cuda = sorting_first(true);
+  KnnCase{{1}, {size}, 1}(cuda);
+  CHECK(counters().bytes_in_use > 16 * size);
+  CHECK(counters().bytes_in_use < bytes_per_point * size);
+}
+
+}  // namespace mrc::test
