@@ -31,8 +31,8 @@ class StoredBatch {
   StoredBatch(B& backend, const Batch& batch, std::uint64_t seed)
       : xyz_(to_backend(backend, coordinates(batch, seed))), lengths_(to_backend(backend, batch.lengths)) {
     const bool planar = seed % 2 == 1;
-    view = {xyz_.data(),    batch.size,     planar ? 1 : 4, planar ? batch.size : 1,
-            batch.clouds(), 4 * batch.size, lengths_.data()};
+    view = {xyz_.data(),    batch.size,     planar ? 1 : 4,  planar ? batch.size : 1,
+            batch.clouds(), 4 * batch.size, if_any(lengths_)};
   }
 
   Points<float> view;
@@ -104,8 +104,8 @@ struct ChamferCase {
                     {{distances.data(), matches.data()},
                      {distances.data() + a.total(), matches.data() + a.total()},
                      losses.data(),
-                     a_slopes.data(),
-                     b_slopes.data()});
+                     if_any(a_slopes),
+                     if_any(b_slopes)});
     Outcome outcome;
     outcome.add("matches", backend, matches, exact);
     outcome.add("distances", backend, distances, exact);

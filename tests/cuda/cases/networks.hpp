@@ -18,7 +18,7 @@ struct ProductCase {
     const Buffer<float> out(backend, p.groups * p.rows * p.cols);
     p.a = a.data();
     p.b = b.data();
-    p.bias = bias.data();
+    p.bias = if_any(bias);
     p.out = out.data();
     backend.multiply(p);
     Outcome outcome;
@@ -75,7 +75,7 @@ class AdamState {
         idle_steps_(to_backend(backend, cycle(rows, 3))),
         clock_(to_backend(backend, std::vector<AdamClock<float>>{{0.1F, 0.2F, 1.5F, 9}})) {
     descent = {{weights_.data(), rows, cols},
-               first_moment_.data(),
+               if_any(first_moment_),
                second_moment_.data(),
                idle_steps_.data(),
                clock_.data(),

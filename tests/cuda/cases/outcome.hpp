@@ -41,6 +41,12 @@ Buffer<float> normals(B& backend, Size count, std::uint64_t seed) {
   return to_backend(backend, Random(seed).normals<float>(count));
 }
 
+/// For optional arguments: null if the buffer is empty.
+template <class T>
+T* if_any(const Buffer<T>& buffer) {
+  return buffer.size() > 0 ? buffer.data() : nullptr;
+}
+
 /// From `low` up to `high`.
 inline std::vector<Index> random_indices(Size count, Index low, Size high) {
   Random random(count);
