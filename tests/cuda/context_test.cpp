@@ -1,5 +1,6 @@
 #include <catch2/catch.hpp>
 #include <stdexcept>
+#include <thread>
 
 #include "cuda/tally.cuh"
 
@@ -48,7 +49,7 @@ TEST_CASE("A step that cannot be recorded is an error, after which the context s
   const Tally tally(cuda);
   CHECK_THROWS_WITH(cuda.replay(2, [&] { tally.count(); }), Catch::Contains("cannot upload or download while a graph"));
   CHECK_THROWS_WITH(cuda.replay(2, [&] { cuda.allocate(4); }), Catch::Contains("cannot allocate memory while a graph"));
-  CHECK_THROWS_AS(cuda.replay(2, [&] { cuda.synchronize(); }), CudaError);
+  CHECK_THROWS_WITH(cuda.replay(2, [&] { cuda.synchronize(); }), Catch::Contains("cannot wait for the device while"));
   int calls = 0;
   const auto failing = [&] {
     tally();
@@ -57,6 +58,18 @@ TEST_CASE("A step that cannot be recorded is an error, after which the context s
   CHECK_THROWS_AS(cuda.replay(5, failing), std::domain_error);
   cuda.replay(3, tally);
   CHECK(tally.count() == 4);
+}
+
+TEST_CASE("Replay survives another thread waiting for the whole device during its recording", "[cuda]") {
+  const bool before_last_kernel = GENERATE(false, true);
+  Cuda cuda;
+  const Tally tally(cuda);
+  cuda.replay(4, [&] {
+    tally();
+    std::thread([] { static_cast<void>(cudaDeviceSynchronize()); }).join();
+    if (before_last_kernel) tally();
+  });
+  CHECK(tally.count() == (before_last_kernel ? 8 : 4));
 }
 
 TEST_CASE("A batch's winners are merged, except in a replayed step", "[cuda]") {

@@ -71,13 +71,14 @@ class Cuda {
   }
 
   /// Runs `step` once, which lets scratch memory grow, then records it as a graph and launches that for the rest.
-  /// Inside another recording it simply repeats the step.
+  /// Inside another recording, or if another thread spoils this one, it simply repeats the step.
   template <class Step>
   void replay(Size times, Step&& step) {
     const FixedShapes fixed(fixed_shapes_);
-    const Size eager = times > 1 && !machine_->stream().capturing() ? 1 : times;
-    for (Size time = 0; time < eager; ++time) step();
-    if (times > eager) machine_->stream().replay(times - eager, step);
+    if (times <= 0) return;
+    step();
+    if (times == 1 || (!machine_->stream().capturing() && machine_->stream().replay(times - 1, step))) return;
+    for (Size time = 1; time < times; ++time) step();
   }
 
   void multiply(const Product<float>& product) { detail::gpu::multiply(*machine_, product); }

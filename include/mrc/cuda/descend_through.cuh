@@ -32,14 +32,16 @@ class WeightBand {
     for (Size row = 0; row < p_.rows; ++row) a_gradient_[row * p_.depth + lane_in_warp()] = 0;
   }
 
+  /// Lane i keeps the idle steps of line i, and works out its decay for the others.
   __device__ void descend(const float* gradient) {
+    const bool keeper = lane_in_warp() < present_;
+    const AdamRule<float> own_rule(descent_, keeper ? descent_.idle_steps[first_row_ + lane_in_warp()] : 0.0F);
     for (Size first_col = 0; first_col < p_.cols; first_col += strip_cols) {
       load(first_col);
       for (Size row = 0; row < p_.rows; ++row) backpropagate(gradient + row * p_.cols, row, first_col);
-      update(first_col);
+      update(first_col, own_rule);
     }
-    __syncwarp();  // Every lane has read the idle steps.
-    if (lane_in_warp() < present_) descent_.idle_steps[first_row_ + lane_in_warp()] = 0;
+    if (keeper) descent_.idle_steps[first_row_ + lane_in_warp()] = 0;
   }
 
  private:
@@ -82,11 +84,12 @@ class WeightBand {
     total = first_col == 0 ? own_sum : total + own_sum;
   }
 
-  __device__ void update(Size first_col) {
+  __device__ void update(Size first_col, const AdamRule<float>& own_rule) {
     MRC_CUDA_UNROLL
     for (int line = 0; line < lines; ++line) {
       if (line >= present_) break;
-      const AdamRule<float> rule(descent_, descent_.idle_steps[first_row_ + line]);
+      AdamRule<float> rule = own_rule;
+      rule.decay = __shfl_sync(all_lanes, own_rule.decay, line);
       MRC_CUDA_UNROLL
       for (int j = 0; j < held; ++j) {
         const Size col = column(first_col, j), at = (first_row_ + line) * p_.cols + col;

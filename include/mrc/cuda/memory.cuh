@@ -15,10 +15,12 @@ class DeviceMemory {
  public:
   explicit DeviceMemory(const Stream& stream) : stream_(stream) {}
 
+  const Stream& stream() const { return stream_; }
+
   Memory allocate(Size bytes) const {
     void* data = nullptr;
     if (bytes != 0) {
-      refuse_during_capture("allocate memory");
+      stream_.refuse_during_capture("allocate memory");
       const cudaError_t allocation = cudaMalloc(&data, bytes);
       if (allocation == cudaErrorMemoryAllocation) throw_exhausted(bytes);
       MRC_CUDA_CHECK(allocation);
@@ -29,7 +31,7 @@ class DeviceMemory {
   /// Waits for the copy: the caller may reuse host memory at once, even if it is pinned.
   template <class T>
   void copy(const T* from, Size count, T* to, cudaMemcpyKind direction) const {
-    refuse_during_capture("upload or download");
+    stream_.refuse_during_capture("upload or download");
     if (count > 0) MRC_CUDA_CHECK(cudaMemcpyAsync(to, from, count * sizeof(T), direction, stream_.get()));
     stream_.synchronize();
   }
@@ -40,10 +42,6 @@ class DeviceMemory {
   }
 
  private:
-  void refuse_during_capture(const char* action) const {
-    if (stream_.capturing()) throw CudaError(join("CUDA: cannot ", action, " while a graph is being captured"));
-  }
-
   [[noreturn]] static void throw_exhausted(Size bytes) {
     forget_failure();
     constexpr Size mebibyte = Size{1} << 20;
@@ -76,7 +74,11 @@ class Scratch {
     if (stack_.in_use == stack_.buffers.size()) stack_.buffers.emplace_back();
     Buffer<std::byte>& buffer = stack_.buffers[stack_.in_use++];
     const Size bytes = count * Size{sizeof(T)};
-    if (buffer.size() < bytes) buffer = Buffer<std::byte>(memory_, bytes);
+    if (buffer.size() < bytes) {
+      memory_.stream().refuse_during_capture("grow scratch memory");
+      buffer = {};  // Freed first, so that both are never held.
+      buffer = Buffer<std::byte>(memory_, bytes);
+    }
     return reinterpret_cast<T*>(buffer.data());
   }
 

@@ -17,11 +17,12 @@ inline void multiply(Machine& machine, const Product<float>& p) {
   constexpr int few_rows = 8;
   constexpr Size deepest_few_rows = 1024;  // Deeper, cuBLAS gains by sharing the depth between blocks.
   const bool grouped = p.groups > 1;
-  if (p.rows <= few_rows && (grouped || p.depth <= deepest_few_rows)) {
+  if (p.rows <= few_rows && !p.transpose_a && (grouped || p.depth <= deepest_few_rows)) {
     return p.rows == 1 ? multiply_few_rows<1>(machine, p) : multiply_few_rows<few_rows>(machine, p);
   }
   // A shallow product takes as long as writing it, and cuBLAS would leave a second pass to do.
-  if (grouped || p.depth <= OperandSlab::depth) return multiply_tiles(machine, p);
+  constexpr Size shallow = 16;
+  if (grouped || p.depth <= shallow) return multiply_tiles(machine, p);
   machine.blas().multiply(machine.stream().get(), p);
   if (p.bias != nullptr || p.leaky) for_each(machine, FinishProduct{p}, p.rows * p.cols);
 }

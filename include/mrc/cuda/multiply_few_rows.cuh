@@ -8,18 +8,22 @@
 
 namespace mrc::detail::gpu {
 
-/// For every row of a, the part of its product with one column of b that comes from every `step`-th term.
-template <int rows>
+/// For every row of a, the part of its product with one column of b that comes from every `step`-th term. Rows and
+/// columns past the last repeat it, which spares the loop any test.
+template <int rows, int step>
 struct PartialColumn {
   float sums[rows] = {};
 
-  __device__ PartialColumn(const Product<float>& p, Size group, Size col, int first, int step) {
-    const Operand a = a_of(p, group), b = b_of(p, group);
+  __device__ PartialColumn(const Product<float>& p, Size group, Size col, int first) {
+    const Operand b = b_of(p, group);
+    const float* const a = a_of(p, group).data;
+    const Size b_step = b.offset(0, step);
+    Size b_at = b.offset(min(col, p.cols - 1), first);
     MRC_CUDA_UNROLL_BY_8
-    for (Size k = first; k < p.depth; k += step) {
-      const float weight = b(col, k);
+    for (Size k = first; k < p.depth; k += step, b_at += b_step) {
+      const float weight = b.data[b_at];
       MRC_CUDA_UNROLL
-      for (int row = 0; row < rows; ++row) sums[row] += a(row, k) * weight;
+      for (int row = 0; row < rows; ++row) sums[row] += a[min(Size{row}, p.rows - 1) * p.depth + k] * weight;
     }
   }
 };
@@ -33,7 +37,7 @@ __global__ void __launch_bounds__(block_threads) multiply_few_rows_kernel(Produc
   auto& slices = shared_memory<float[rows][depth_slices][warp_lanes]>();
   const Size strips = ceil_div(p.cols, warp_lanes), group = block_in_grid() / strips;
   const Size col = block_in_grid() % strips * warp_lanes + lane_in_warp();
-  const PartialColumn<rows> partial(p, group, col, warp_in_block(), depth_slices);
+  const PartialColumn<rows, depth_slices> partial(p, group, col, warp_in_block());
   MRC_CUDA_UNROLL
   for (int row = 0; row < rows; ++row) slices[row][warp_in_block()][lane_in_warp()] = partial.sums[row];
   __syncthreads();  // Every slice is in place.
@@ -51,7 +55,7 @@ struct MultiplyColumn {
 
   __device__ void operator()(Size item) const {
     const Size group = item / p.cols, col = item % p.cols;
-    const PartialColumn<rows> partial(p, group, col, lane_in_warp(), warp_lanes);
+    const PartialColumn<rows, warp_lanes> partial(p, group, col, lane_in_warp());
     MRC_CUDA_UNROLL
     for (int row = 0; row < rows; ++row) {
       if (row >= p.rows) break;
@@ -61,7 +65,7 @@ struct MultiplyColumn {
   }
 };
 
-/// For at most `rows` rows.
+/// For an untransposed a of at most `rows` rows.
 template <int rows>
 void multiply_few_rows(Machine& machine, const Product<float>& p) {
   if (p.transpose_b) return for_each_warp(machine, MultiplyColumn<rows>{p}, p.groups * p.cols);

@@ -10,17 +10,28 @@ namespace mrc::detail::gpu {
 
 /// A slab of the depth of 64 lines of an operand.
 struct OperandSlab {
-  static constexpr int lines = 64, depth = 16;
+  static constexpr int lines = 64, depth = 32;
 
   alignas(16) float values[depth][lines + 4];  // The spare columns avoid bank conflicts and keep rows aligned.
 
+  __device__ static int filled(Size left, int room) { return static_cast<int>(min(left, Size{room})); }
+
   /// Consecutive threads read consecutive addresses, whichever way the operand lies.
   __device__ void load(const Operand& operand, Size first_line, Size first_k) {
+    const int thread = thread_in_block();
+    const int line_step = operand.along_depth ? block_threads / depth : 0,
+              k_step = operand.along_depth ? 0 : block_threads / lines;
+    int line = operand.along_depth ? thread / depth : thread % lines,
+        k = operand.along_depth ? thread % depth : thread / lines;
+    const int lines_left = filled(operand.lines - first_line, lines),
+              depth_left = filled(operand.depth - first_k, depth);
+    Size at = operand.offset(first_line + line, first_k + k);
     MRC_CUDA_UNROLL
     for (int pass = 0; pass < lines * depth / block_threads; ++pass) {
-      const int i = pass * block_threads + thread_in_block();
-      const int line = operand.along_depth ? i / depth : i % lines, k = operand.along_depth ? i % depth : i / lines;
-      values[k][line] = first_k + k < operand.depth ? operand(first_line + line, first_k + k) : 0;
+      values[k][line] = line < lines_left && k < depth_left ? operand.data[at] : 0;
+      line += line_step;
+      k += k_step;
+      at += operand.offset(line_step, k_step);
     }
   }
 };
@@ -43,8 +54,9 @@ __global__ void __launch_bounds__(block_threads) multiply_tiles_kernel(Product<f
     slabs[1].load(b, first_col, first_k);
     __syncthreads();  // The slabs are in place.
     if (first_row + row < p.rows && first_col + col < p.cols) {
-      MRC_CUDA_UNROLL
-      for (int k = 0; k < OperandSlab::depth; ++k) {
+      const int filled = OperandSlab::filled(p.depth - first_k, OperandSlab::depth);
+      MRC_CUDA_UNROLL_BY_8
+      for (int k = 0; k < filled; ++k) {
         MRC_CUDA_UNROLL
         for (int i = 0; i < side * side; ++i) {
           sums[i / side][i % side] += slabs[0].values[k][row + i / side] * slabs[1].values[k][col + i % side];

@@ -7,15 +7,13 @@
 
 namespace mrc::detail::gpu {
 
-/// One group's a or b. A line is a row of a or a column of b; there are only zeros past the last.
+/// One group's a or b. A line is a row of a or a column of b.
 struct Operand {
   const float* data;
   Size lines, depth;
   bool along_depth;  ///< Whether a line's values are adjacent.
 
-  __device__ float operator()(Size line, Size k) const {
-    return line < lines ? data[along_depth ? line * depth + k : k * lines + line] : 0;
-  }
+  __device__ Size offset(Size line, Size k) const { return along_depth ? line * depth + k : k * lines + line; }
 };
 
 __device__ inline Operand a_of(const Product<float>& p, Size group) {

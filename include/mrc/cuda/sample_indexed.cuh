@@ -16,6 +16,8 @@ struct VisitCounts {
 
 /// The steps of a round. In each, a warp owns a node of one level, and a lane one of its children.
 struct GapTree {
+  static constexpr int leaves_at_once = 4;
+
   SpatialIndex index;
   float* gaps;    ///< Per indexed point.
   Rank* widest;   ///< Per node.
@@ -38,22 +40,38 @@ struct GapTree {
     visits[first + atomicAdd(&counts.of_level[level - 1], 1)] = static_cast<Index>(child);
   }
 
-  __device__ Rank narrow_point(Size cloud, Size position, const Sampler& sampler, bool first_round) const {
-    const IndexedPoint point = index.point(cloud, position);
-    float& gap = gaps[cloud * index.padded_size() + position];
-    gap = sampler.narrowed(first_round ? sampler.first_gap(point) : gap, point);
-    return largest_first(gap, point.index);
+  /// Narrows the gaps in the listed leaves from `first`, `step` apart. An early sample reaches much of the cloud, so
+  /// several leaves are loaded before any is used.
+  __device__ void narrow_leaves(Size cloud, int first, int step, int listed, const Sampler& sampler,
+                                bool first_round) const {
+    Size leaves[leaves_at_once] = {};
+    IndexedPoint points[leaves_at_once] = {};
+    float old_gaps[leaves_at_once] = {};
+    float* const cloud_gaps = gaps + cloud * index.padded_size();
+    MRC_CUDA_UNROLL
+    for (int i = 0; i < leaves_at_once; ++i) {
+      if (first + i * step >= listed) continue;
+      leaves[i] = visited(cloud, 0, first + i * step);
+      points[i] = index.point(cloud, lane_child(leaves[i]));
+      old_gaps[i] = first_round ? sampler.first_gap(points[i]) : cloud_gaps[lane_child(leaves[i])];
+    }
+    MRC_CUDA_UNROLL
+    for (int i = 0; i < leaves_at_once; ++i) {
+      if (first + i * step >= listed) break;
+      const float gap = sampler.narrowed(old_gaps[i], points[i]);
+      cloud_gaps[lane_child(leaves[i])] = gap;
+      store_widest(cloud, 0, leaves[i], largest_first(gap, points[i].index));
+    }
   }
 
-  __device__ void refresh(Size cloud, int level, Size node, const Sampler& sampler, bool first_round) const {
+  __device__ void refresh(Size cloud, int level, Size node) const {
     const Size child = lane_child(node);
-    Rank rank = last_rank;
-    if (level == 0) {
-      rank = narrow_point(cloud, child, sampler, first_round);
-    } else if (child < index.nodes(level - 1)) {
-      rank = widest[index.first_node(cloud, level - 1) + child];
-    }
-    rank = warp_min(rank);
+    store_widest(cloud, level, node,
+                 child < index.nodes(level - 1) ? widest[index.first_node(cloud, level - 1) + child] : last_rank);
+  }
+
+  __device__ void store_widest(Size cloud, int level, Size node, Rank of_child) const {
+    const Rank rank = warp_min(of_child);
     if (lane_in_warp() == 0) widest[index.first_node(cloud, level) + node] = rank;
   }
 };
@@ -77,9 +95,13 @@ __global__ void __launch_bounds__(threads) sample_indexed_kernel(Sampling sampli
       }
       __syncthreads();  // The list of the level below is complete.
     }
-    for (int level = 0; level <= top; ++level) {
+    for (int i = warp_in_block(); i < counts.of_level[0]; i += warps * GapTree::leaves_at_once) {
+      tree.narrow_leaves(cloud, i, warps, counts.of_level[0], sampler, first_round);
+    }
+    __syncthreads();  // The leaves' widest gaps are in place.
+    for (int level = 1; level <= top; ++level) {
       for (int i = warp_in_block(); i < counts.of_level[level]; i += warps) {
-        tree.refresh(cloud, level, tree.visited(cloud, level, i), sampler, first_round);
+        tree.refresh(cloud, level, tree.visited(cloud, level, i));
       }
       __syncthreads();  // This level's widest gaps are in place.
     }

@@ -5,6 +5,7 @@
 #include <memory>
 #include <optional>
 #include <type_traits>
+#include <utility>
 
 #include "mrc/core/config.hpp"
 #include "mrc/cuda/error.cuh"
@@ -15,7 +16,8 @@ template <auto destroy>
 struct Destroyer {
   template <class Handle>
   void operator()(Handle handle) const {
-    static_cast<void>(destroy(handle));  // A destructor has nobody to tell; a lasting fault fails the next call.
+    // A destructor has nobody to tell, and a lasting fault fails the next call.
+    if (static_cast<int>(destroy(handle)) != 0) forget_failure();
   }
 };
 
@@ -35,8 +37,6 @@ class Stream {
   /// Where work goes now.
   cudaStream_t get() const { return current_; }
 
-  void synchronize() const { MRC_CUDA_CHECK(cudaStreamSynchronize(current_)); }
-
   /// Whether work is being recorded, by `replay` or by the application, instead of run.
   bool capturing() const {
     cudaStreamCaptureStatus status = cudaStreamCaptureStatusNone;
@@ -44,11 +44,24 @@ class Stream {
     return status != cudaStreamCaptureStatusNone;
   }
 
-  /// Records what `step` issues, and runs it `times` times.
+  void refuse_during_capture(const char* action) const {
+    if (capturing()) throw CudaError(join("CUDA: cannot ", action, " while a graph is being captured"));
+  }
+
+  void synchronize() const {
+    refuse_during_capture("wait for the device");
+    MRC_CUDA_CHECK(cudaStreamSynchronize(current_));
+  }
+
+  /// Records what `step` issues, and runs it `times` times. Returns false, having run nothing, if the recording was
+  /// spoilt, as it is when any thread waits for the whole device: closing cuBLAS in another context does that.
   template <class Step>
-  void replay(Size times, Step& step) {
-    update_executable(capture(step).get());
+  bool replay(Size times, Step& step) {
+    const Graph graph = capture(step);
+    if (graph == nullptr) return false;
+    update_executable(graph.get());
     for (Size time = 0; time < times; ++time) MRC_CUDA_CHECK(cudaGraphLaunch(executable_.get(), current_));
+    return true;
   }
 
  private:
@@ -59,19 +72,25 @@ class Stream {
   Graph capture(Step& step) {
     // Thread-local mode leaves the contexts of other threads free to allocate meanwhile.
     MRC_CUDA_CHECK(cudaStreamBeginCapture(own_.get(), cudaStreamCaptureModeThreadLocal));
-    cudaStream_t running = current_;
-    current_ = own_.get();
-    cudaGraph_t graph = nullptr;
+    cudaStream_t running = std::exchange(current_, own_.get());
     try {
       step();
     } catch (...) {
-      current_ = running;
-      if (cudaStreamEndCapture(own_.get(), &graph) != cudaSuccess) forget_failure();
-      const Graph discarded(graph);
-      throw;
+      if (end_capture(running) != nullptr) throw;
+      return nullptr;
     }
-    current_ = running;
-    MRC_CUDA_CHECK(cudaStreamEndCapture(own_.get(), &graph));
+    return end_capture(running);
+  }
+
+  /// Null if the recording was spoilt.
+  Graph end_capture(cudaStream_t running) {
+    cudaGraph_t graph = nullptr;
+    const cudaError_t capture = cudaStreamEndCapture(std::exchange(current_, running), &graph);
+    if (capture == cudaErrorStreamCaptureInvalidated) {
+      forget_failure();
+      return nullptr;
+    }
+    MRC_CUDA_CHECK(capture);
     return Graph(graph);
   }
 

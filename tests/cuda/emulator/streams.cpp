@@ -102,6 +102,16 @@ cudaError_t cudaStreamSynchronize(cudaStream_t stream) {
   return cudaSuccess;
 }
 
+cudaError_t cudaDeviceSynchronize() {
+  const DeviceLock device;
+  cudaError_t error = cudaSuccess;
+  for (EmulatedStream& stream : streams) {
+    if (stream.capturing()) error = stream.spoil_capture();
+  }
+  if (error == cudaSuccess) run_all_queues();
+  return error;
+}
+
 cudaError_t cudaStreamBeginCapture(cudaStream_t stream, cudaStreamCaptureMode /*mode*/) {
   const DeviceLock device;
   if (stream == nullptr) return fail(cudaErrorStreamCaptureUnsupported);
