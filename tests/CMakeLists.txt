@@ -13,7 +13,8 @@ function(mrc_add_tests name)
   add_test(NAME ${name} COMMAND test_${name})
 endfunction()
 
-mrc_add_tests(engine geometry kernels autodiff models losses training inversion completion shapes)
+set(mrc_backend_suites geometry kernels autodiff models losses training inversion completion)
+mrc_add_tests(engine ${mrc_backend_suites} shapes)
 mrc_add_tests(io io)
 
 if(MRC_BUILD_TOOLS)

@@ -69,6 +69,21 @@ TEST_CASE("Warm inversion steps allocate nothing and reuse one graph", "[cuda]")
   CHECK(counters().graph_launches == warm.graph_launches + 2);
 }
 
+TEST_CASE("The Hilbert curve visits every cell once, each beside the last", "[cuda]") {
+  constexpr int bits = 4, side = 1 << bits, cells = side * side * side;
+  std::vector<std::array<int, 3>> path(cells, {-side, -side, -side});
+  for (int i = 0; i < cells; ++i) {
+    const std::array<int, 3> place{i % side, i / side % side, i / side / side};
+    unsigned cell[3];
+    std::copy(place.begin(), place.end(), cell);
+    path.at(detail::gpu::hilbert_position(cell, bits)) = place;
+  }
+  const auto apart = [](const auto& a, const auto& b) {
+    return std::abs(a[0] - b[0]) + std::abs(a[1] - b[1]) + std::abs(a[2] - b[2]) != 1;
+  };
+  CHECK(std::adjacent_find(path.begin(), path.end(), apart) - path.begin() == cells);
+}
+
 TEST_CASE("The spatial index takes memory in proportion to the points", "[cuda]") {
   constexpr Size size = 5000, bytes_per_point = 44;
   Cuda cuda = sorting_first(true);

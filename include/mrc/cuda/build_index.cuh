@@ -5,6 +5,7 @@
 #include <cstdint>
 
 #include "mrc/cuda/for_each.cuh"
+#include "mrc/cuda/hilbert.cuh"
 #include "mrc/cuda/sort_and_scan.cuh"
 #include "mrc/cuda/spatial_index.cuh"
 
@@ -59,8 +60,8 @@ struct MeasureExtent {
   }
 };
 
-/// A thread owns a point. From the top, its key holds the cloud, whether the point is unusable, and its cell.
-struct WriteMortonKey {
+/// A thread owns a point. From the top, its key holds the cloud, whether the point is unusable, and its position.
+struct WriteCurveKey {
   Points<float> points;
   const Extent* extents;
   int axis_bits;
@@ -70,46 +71,37 @@ struct WriteMortonKey {
     const Size cloud = i / points.size;
     const Xyz point = CloudView(points, cloud)[i % points.size];
     const std::uint64_t unusable = std::uint64_t{1} << 3 * axis_bits;
-    out.keys[i] = 2 * unusable * cloud + (point.finite() ? cell_of(point, extents[cloud]) : unusable);
+    out.keys[i] = 2 * unusable * cloud + (point.finite() ? position_of(point, extents[cloud]) : unusable);
     out.indices[i] = static_cast<Index>(i % points.size);
   }
 
-  __device__ std::uint64_t cell_of(Xyz point, const Extent& extent) const {
+  __device__ std::uint64_t position_of(Xyz point, const Extent& extent) const {
     const float coordinates[3] = {point.x, point.y, point.z};
     const auto last_cell = static_cast<float>((1 << axis_bits) - 1);
     float side = 0;
     for (int axis = 0; axis < 3; ++axis) {
       side = fmaxf(side, -from_ordered(extent.negated_high[axis]) - from_ordered(extent.low[axis]));
     }
-    std::uint64_t code = 0;
+    unsigned cell[3];
     MRC_CUDA_UNROLL
     for (int axis = 0; axis < 3; ++axis) {
       // fminf also absorbs the NaN of a cube whose side is 0 or infinite.
-      const float cell = fminf((coordinates[axis] - from_ordered(extent.low[axis])) / side * last_cell, last_cell);
-      code |= spread_bits(static_cast<std::uint64_t>(cell)) << axis;
+      const float place = (coordinates[axis] - from_ordered(extent.low[axis])) / side;
+      cell[axis] = static_cast<unsigned>(fminf(place, 1) * last_cell);
     }
-    return code;
-  }
-
-  /// Puts two zeros after each of 21 bits.
-  __device__ static std::uint64_t spread_bits(std::uint64_t bits) {
-    bits = (bits | bits << 32) & 0x001f00000000ffff;
-    bits = (bits | bits << 16) & 0x001f0000ff0000ff;
-    bits = (bits | bits << 8) & 0x100f00f00f00f00f;
-    bits = (bits | bits << 4) & 0x10c30c30c30c30c3;
-    return (bits | bits << 2) & 0x1249249249249249;
+    return hilbert_position(cell, axis_bits);
   }
 };
 
-/// Each cloud's indices along a Morton curve, unusable points last, in an array from `scratch`.
-inline const Index* morton_order(Machine& machine, Scratch& scratch, const Points<float>& points) {
+/// Each cloud's indices along a Hilbert curve, unusable points last, in an array from `scratch`.
+inline const Index* curve_order(Machine& machine, Scratch& scratch, const Points<float>& points) {
   const Size total = points.clouds * points.size;
   auto* const extents = scratch.take_filled<Extent>(points.clouds, last_rank_byte);
   for_each_warp(machine, MeasureExtent{points, extents}, points.clouds * ceil_div(points.size, MeasureExtent::run));
   const auto cloud_bits = static_cast<int>(std::bit_width(static_cast<std::uint64_t>(points.clouds - 1)));
   const int axis_bits = std::min(21, (63 - cloud_bits) / 3);
   const KeyedIndices pairs = KeyedIndices::take(scratch, total);
-  for_each(machine, WriteMortonKey{points, extents, axis_bits, pairs}, total);
+  for_each(machine, WriteCurveKey{points, extents, axis_bits, pairs}, total);
   return sort(machine, scratch, pairs, total, cloud_bits + 1 + 3 * axis_bits).indices;
 }
 
@@ -145,7 +137,7 @@ inline SpatialIndex build_index(Machine& machine, Scratch& scratch, const Points
   index.points = scratch.take<IndexedPoint>(points.clouds * index.padded_size());
   index.boxes = scratch.take<NodeBox>(points.clouds * index.nodes_per_cloud);
   Scratch sorting = machine.scratch();
-  const Index* const order = morton_order(machine, sorting, points);
+  const Index* const order = curve_order(machine, sorting, points);
   for (int level = 0; level <= index.top; ++level) {
     for_each_warp(machine, FitBox{points, order, index, level}, points.clouds * index.nodes(level));
   }

@@ -1,6 +1,6 @@
 #pragma once
 
-// Each cloud's points in Morton order, under a hierarchy of boxes with 32 children each: one for each lane of a warp.
+// Each cloud's points in Hilbert order, under a hierarchy of boxes with 32 children each: one for each lane of a warp.
 
 #include "mrc/cuda/warp.cuh"
 #include "mrc/cuda/xyz.cuh"
