@@ -1,18 +1,19 @@
 # mrc::cuda, for targets whose .cu files include <mrc/cuda.cuh>. The application chooses the architectures.
 include(CheckLanguage)
 
+set(mrc_oldest_cuda 12)
 if(NOT DEFINED MRC_CUDA)
   check_language(CUDA)
+  if(CMAKE_CUDA_COMPILER)
+    find_package(CUDAToolkit ${mrc_oldest_cuda} QUIET)
+  endif()
 endif()
-if(CMAKE_CUDA_COMPILER)
-  set(mrc_found_nvcc ON)
-endif()
-option(MRC_CUDA "Provide the CUDA back end, mrc::cuda" ${mrc_found_nvcc})
+option(MRC_CUDA "Provide the CUDA back end, mrc::cuda" ${CUDAToolkit_FOUND})
 if(NOT MRC_CUDA)
   return()
 endif()
 
-if(PROJECT_IS_TOP_LEVEL)
+if(PROJECT_IS_TOP_LEVEL OR MRC_BUILD_TOOLS OR MRC_BUILD_TESTS OR MRC_BUILD_BENCHMARKS)
   # The oldest supported GPU and the H100. Every other GPU compiles the PTX of one of them when a program starts.
   if(NOT DEFINED CMAKE_CUDA_ARCHITECTURES AND NOT DEFINED ENV{CUDAARCHS})
     set(CMAKE_CUDA_ARCHITECTURES 75 90 CACHE STRING "CUDA architectures")
@@ -20,7 +21,7 @@ if(PROJECT_IS_TOP_LEVEL)
   enable_language(CUDA)
   add_compile_options("$<$<COMPILE_LANGUAGE:CUDA>:-Xcompiler=-Wall,-Wextra>")
 endif()
-find_package(CUDAToolkit 12 REQUIRED)
+find_package(CUDAToolkit ${mrc_oldest_cuda} REQUIRED)
 
 add_library(mrc_cuda INTERFACE)
 add_library(mrc::cuda ALIAS mrc_cuda)

@@ -14,7 +14,7 @@ static OwnedStream application_stream() {
   return OwnedStream(stream);
 }
 
-TEST_CASE("Replay runs a step as often as asked, on the application's stream or the default one", "[cuda]") {
+TEST_CASE("replay runs a step as often as asked, on the application's stream or the default one", "[cuda]") {
   const OwnedStream stream = GENERATE(true, false) ? application_stream() : nullptr;
   const Size times = GENERATE(0, 1, 2, 7);
   Cuda cuda(stream.get());
@@ -26,7 +26,7 @@ TEST_CASE("Replay runs a step as often as asked, on the application's stream or 
   CHECK(tally.count() == 4 * times);
 }
 
-TEST_CASE("The application can record the context's work in a graph of its own", "[cuda]") {
+TEST_CASE("the application can record the context's work in a graph of its own", "[cuda]") {
   const OwnedStream stream = application_stream();
   Cuda cuda(stream.get());
   const Tally tally(cuda);
@@ -44,7 +44,7 @@ TEST_CASE("The application can record the context's work in a graph of its own",
   MRC_CUDA_CHECK(cudaGraphDestroy(graph));
 }
 
-TEST_CASE("A step that cannot be recorded is an error, after which the context still works", "[cuda]") {
+TEST_CASE("a step that cannot be recorded is an error, after which the context still works", "[cuda]") {
   Cuda cuda;
   const Tally tally(cuda);
   CHECK_THROWS_WITH(cuda.replay(2, [&] { tally.count(); }), Catch::Contains("cannot upload or download while a graph"));
@@ -60,7 +60,7 @@ TEST_CASE("A step that cannot be recorded is an error, after which the context s
   CHECK(tally.count() == 4);
 }
 
-TEST_CASE("Replay survives another thread waiting for the whole device during its recording", "[cuda]") {
+TEST_CASE("replay survives another thread waiting for the whole device during its recording", "[cuda]") {
   const bool before_last_kernel = GENERATE(false, true);
   Cuda cuda;
   const Tally tally(cuda);
@@ -72,7 +72,7 @@ TEST_CASE("Replay survives another thread waiting for the whole device during it
   CHECK(tally.count() == (before_last_kernel ? 8 : 4));
 }
 
-TEST_CASE("A batch's winners are merged, except in a replayed step", "[cuda]") {
+TEST_CASE("a batch's winners are merged, except in a replayed step", "[cuda]") {
   Cuda cuda;
   const auto strongest = to_backend(cuda, std::vector<Index>{2, 2, 0, 1, 1, 1});
   const Buffer<Index> rows(cuda, 6), row_of(cuda, 6);
@@ -85,7 +85,7 @@ TEST_CASE("A batch's winners are merged, except in a replayed step", "[cuda]") {
   CHECK(counts == std::vector<Size>{6, 6, 3});
 }
 
-TEST_CASE("An upload is done with the host's memory when it returns", "[cuda]") {
+TEST_CASE("an upload is done with the host's memory when it returns", "[cuda]") {
   Cuda cuda;
   std::vector<Index> values{1, 2, 3};
   const auto stored = to_backend(cuda, values);
@@ -94,7 +94,7 @@ TEST_CASE("An upload is done with the host's memory when it returns", "[cuda]") 
   CHECK(to_host(cuda, stored) == std::vector<Index>{1, 2, 0});
 }
 
-TEST_CASE("Asking for more memory than the device has is a clear error", "[cuda]") {
+TEST_CASE("asking for more memory than the device has is a clear error", "[cuda]") {
   Cuda cuda;
   CHECK_THROWS_WITH(cuda.allocate(Size{1} << 45), Catch::StartsWith("CUDA: out of device memory: 33554432 MiB more"));
   CHECK(cudaGetLastError() == cudaSuccess);

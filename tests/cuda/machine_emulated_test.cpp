@@ -11,7 +11,7 @@ namespace mrc::test {
 using emulator::counters;
 using emulator::ScopedSettings;
 
-TEST_CASE("A machine that cannot run the kernels is described in plain words", "[cuda]") {
+TEST_CASE("a machine that cannot run the kernels is described in plain words", "[cuda]") {
   const auto [settings, words] = GENERATE(table<emulator::Settings, std::string>({
       {{.hardware = emulator::Hardware::no_driver}, "no NVIDIA driver is installed, or it is too old for this build"},
       {{.hardware = emulator::Hardware::no_device}, "no CUDA device was found"},
@@ -21,7 +21,7 @@ TEST_CASE("A machine that cannot run the kernels is described in plain words", "
   CHECK_THROWS_MATCHES(Cuda(), Error, Catch::Message("CUDA is not available: " + words));
 }
 
-TEST_CASE("Running out of scratch memory is a clear error that leaks nothing", "[cuda]") {
+TEST_CASE("running out of scratch memory is a clear error that leaks nothing", "[cuda]") {
   const ScopedSettings small({.compute_capability = 75, .memory_limit = 1 << 20});
   {
     Cuda cuda = sorting_first(true);
@@ -35,7 +35,7 @@ TEST_CASE("Running out of scratch memory is a clear error that leaks nothing", "
   CHECK(counters().bytes_in_use == 0);
 }
 
-TEST_CASE("A failed call is reported with its name and place", "[cuda]") {
+TEST_CASE("a failed call is reported with its name and place", "[cuda]") {
   Cuda cuda;
   float host[400] = {};
   CHECK_THROWS_WITH(cuda.clear(host, 1),
@@ -45,7 +45,7 @@ TEST_CASE("A failed call is reported with its name and place", "[cuda]") {
   CHECK_THROWS_WITH(cuda.map(AddOne{}, Size{1} << 40, host, host), Catch::Contains("too large for one launch"));
 }
 
-TEST_CASE("Products use TF32 only when asked to", "[cuda]") {
+TEST_CASE("products use TF32 only when asked to", "[cuda]") {
   CudaOptions options;
   const bool asked = GENERATE(false, true);
   if (asked) options.tf32 = true;
@@ -55,7 +55,7 @@ TEST_CASE("Products use TF32 only when asked to", "[cuda]") {
   CHECK(counters().tf32_products - before == (asked ? 1 : 0));
 }
 
-TEST_CASE("Warm inversion steps allocate nothing and reuse one graph", "[cuda]") {
+TEST_CASE("warm inversion steps allocate nothing and reuse one graph", "[cuda]") {
   Cuda cuda;
   Inverter inverter(cuda, untrained_prior(cuda), {.candidates = 1});
   inverter.start(carton_scan(fewest_points));
@@ -69,7 +69,7 @@ TEST_CASE("Warm inversion steps allocate nothing and reuse one graph", "[cuda]")
   CHECK(counters().graph_launches == warm.graph_launches + 2);
 }
 
-TEST_CASE("The Hilbert curve visits every cell once, each beside the last", "[cuda]") {
+TEST_CASE("the Hilbert curve visits every cell once, each beside the last", "[cuda]") {
   constexpr int bits = 4, side = 1 << bits, cells = side * side * side;
   std::vector<std::array<int, 3>> path(cells, {-side, -side, -side});
   for (int i = 0; i < cells; ++i) {
@@ -84,7 +84,7 @@ TEST_CASE("The Hilbert curve visits every cell once, each beside the last", "[cu
   CHECK(std::adjacent_find(path.begin(), path.end(), apart) - path.begin() == cells);
 }
 
-TEST_CASE("The spatial index takes memory in proportion to the points", "[cuda]") {
+TEST_CASE("the spatial index takes memory in proportion to the points", "[cuda]") {
   constexpr Size size = 5000, bytes_per_point = 44;
   Cuda cuda = sorting_first(true);
   KnnCase{{1}, {size}, 1}(cuda);

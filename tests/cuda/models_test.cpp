@@ -19,7 +19,7 @@ TEST_CASE("CUDA inversion agrees with the CPU, and its graphs with eager steps",
   check_outcome(inversion(cuda), replayed, Match::identical);
 }
 
-TEST_CASE("Contexts on different streams invert scans at once", "[cuda]") {
+TEST_CASE("contexts on different streams invert scans at once", "[cuda]") {
   const auto scan = [](std::uint64_t seed) { return InversionCase{{{2, 1e-2, 1e-3}}, seed}; };
   const auto invert = [&](std::uint64_t seed) {
     Cuda cuda;

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cuda_runtime.h>
+
 namespace mrc::detail::gpu {
 
 /// The block's shared memory, uninitialised. The launch asks for sizeof(Layout) bytes of it.
