@@ -16,9 +16,12 @@ enum class Scene {
 
 struct Batch {
   Size size;
-  Scene scene = Scene::scattered;
-  std::vector<Index> lengths{};  ///< One per cloud; with none, there is one full cloud.
-  float scale = 1;
+  Scene scene;
+  std::vector<Index> lengths;  ///< One per cloud; with none, there is one full cloud.
+  float scale;
+
+  Batch(Size size = 0, Scene scene = Scene::scattered, std::vector<Index> lengths = {}, float scale = 1)
+      : size(size), scene(scene), lengths(std::move(lengths)), scale(scale) {}
 
   Size clouds() const { return std::max<Size>(std::ssize(lengths), 1); }
   Size total() const { return clouds() * size; }
