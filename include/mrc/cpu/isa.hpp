@@ -13,7 +13,12 @@
 
 #include "mrc/core/config.hpp"
 
+#ifdef __NVCC__  // It warns about this pragma, but still hands it to the host compiler.
+#define MRC_UNROLL \
+  _Pragma("nv_diagnostic push") _Pragma("nv_diag_suppress 1675") _Pragma("GCC unroll 16") _Pragma("nv_diagnostic pop")
+#else
 #define MRC_UNROLL _Pragma("GCC unroll 16")
+#endif
 
 namespace mrc {
 
