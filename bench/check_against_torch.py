@@ -59,7 +59,7 @@ def main() -> None:
     arguments = parser.parse_args()
     with safe_open(arguments.prior, "pt") as file:
         settings = Settings(**json.loads(file.metadata()["settings"]))
-    weights = {name: w for name, w in load_file(arguments.prior).items() if not name.startswith("adam.")}
+    weights = {name: w for name, w in load_file(arguments.prior).items() if not name.startswith("optimiser.")}
     model = Model(settings, weights)
 
     torch.manual_seed(0)

@@ -6,7 +6,7 @@
 #include "mrc/cpu/cpu.hpp"
 #include "mrc/inversion/objective.hpp"
 #include "mrc/io/prior_file.hpp"
-#include "mrc/training/trainer.hpp"
+#include "mrc/training/paper_trainer.hpp"
 
 namespace {
 
@@ -23,9 +23,9 @@ void add_gradients(const std::string& prefix, Var<Cpu> loss, const Parameters<Cp
 }
 
 void inversion_step(Cpu& cpu, const Prior& prior, const NamedTensors& inputs, NamedTensors& results) {
-  Generator generator(cpu, prior.model);
+  Generator generator(cpu, prior.paper().model);
   Parameters<Cpu>& tuned = generator.parameters();
-  const Matrix<float> latent = tuned.add("latent", 1, prior.model.latent_size());
+  const Matrix<float> latent = tuned.add("latent", 1, prior.paper().model.latent_size());
   NamedTensors before = *prior.weights, after;
   before["latent"] = inputs.at("latent");
   tuned.load(before);
@@ -52,7 +52,7 @@ void inversion_step(Cpu& cpu, const Prior& prior, const NamedTensors& inputs, Na
 }
 
 void critic_step(Cpu& cpu, const Prior& prior, const NamedTensors& inputs, NamedTensors& results) {
-  Discriminators critics(cpu, prior.model);
+  Discriminators critics(cpu, prior.paper().model.critics());
   critics.parameters().load(*prior.weights);
   Tape tape(cpu);
   const auto input = [&](const char* name) {

@@ -7,6 +7,7 @@ It favours PyTorch: Adam is fused, and farthest point sampling and patch varianc
 import argparse
 import ctypes
 import json
+import math
 import statistics
 import time
 from collections.abc import Callable
@@ -66,15 +67,17 @@ def make_steps(device: str) -> dict[str, Callable[[], None]]:
     }
 
 
-def time_step(step: Callable[[], None], device: str, seconds: float) -> float:
+def time_step(step: Callable[[], object], device: str, seconds: float, long_enough: float = math.inf) -> float:
+    """The median of `seconds` of calls after the first. A first call of over `long_enough` seconds is the only one."""
+
     def once() -> float:
         began = time.perf_counter()
         step()
         getattr(torch, device).synchronize()
         return time.perf_counter() - began
 
-    once()
-    times = [once(), once()]
+    first = once()
+    times = [first] if first > long_enough else [once(), once()]
     while sum(times) < seconds:
         times.append(once())
     return round(1000 * statistics.median(times), 3)

@@ -1,3 +1,21 @@
+# Two translation units: the engine and the commands share most of their headers, and the parser shares none.
 file(GLOB command_sources CONFIGURE_DEPENDS mrc/*.cpp)
 add_executable(mrc ${command_sources})
-target_link_libraries(mrc PRIVATE mrc::mrc CLI11::CLI11)
+set_target_properties(mrc PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+set_source_files_properties(mrc/main.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+target_link_libraries(mrc PRIVATE mrc::mrc CLI11::CLI11 ${CMAKE_DL_LIBS})
+
+# The command looks for its priors and its CUDA module beside the folder that it is in.
+set_target_properties(mrc PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+file(GLOB priors CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/priors/*.safetensors)
+foreach(prior ${priors})
+  cmake_path(GET prior FILENAME name)
+  configure_file(${prior} ${PROJECT_BINARY_DIR}/share/mrc/priors/${name} COPYONLY)
+endforeach()
+
+if(MRC_CUDA)
+  add_library(cuda_engine MODULE mrc/cuda_engine.cu)
+  target_link_libraries(cuda_engine PRIVATE mrc::cuda)
+  set_target_properties(cuda_engine PROPERTIES
+    PREFIX "" LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/mrc EXPORT_COMPILE_COMMANDS OFF)
+endif()

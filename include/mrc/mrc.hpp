@@ -2,7 +2,9 @@
 
 // All of mrc that needs no CUDA.
 
+#include "mrc/completion/calibrate.hpp"
 #include "mrc/completion/completer.hpp"
+#include "mrc/completion/latent_space.hpp"
 #include "mrc/cpu/cpu.hpp"
 #include "mrc/geometry/chamfer.hpp"
 #include "mrc/geometry/farthest_points.hpp"

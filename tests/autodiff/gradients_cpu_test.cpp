@@ -1,6 +1,7 @@
 #include "mrc/autodiff/clouds.hpp"
 #include "mrc/autodiff/matmul.hpp"
 #include "mrc/autodiff/parameters.hpp"
+#include "mrc/autodiff/rowwise.hpp"
 #include "mrc/autodiff/winners.hpp"
 #include "support/finite_differences.hpp"
 
@@ -47,6 +48,7 @@ TEST_CASE("elementwise ops match finite differences to second order") {
   check_op({{5, 7}, {5, 7}}, [](const Vars& v) { return v[0] * v[1] + 3 * v[0] - (v[1] - 2); });
   check_op({{3, 11}}, [](const Vars& v) { return reciprocal(v[0] - 2) + sqrt(affine(v[0], 1, 2)); });
   check_op({{3, 11}}, [](const Vars& v) { return abs(v[0]) + leaky_relu(v[0]); });
+  check_op({{3, 11}}, [](const Vars& v) { return softplus(3 * v[0]) + sigmoid(v[0]) + log(affine(v[0], 1, 2)); });
 }
 
 TEST_CASE("rearranging ops match finite differences to second order") {
@@ -56,7 +58,22 @@ TEST_CASE("rearranging ops match finite differences to second order") {
   check_op({{6, 5}}, [](const Vars& v) { return row_norms(interleave(reshape(v[0], 10, 3), 2)); });
   check_op({{6, 5}, {3, 1}}, [](const Vars& v) { return scale_parts(v[0], v[1]); });
   check_op({{6, 3}}, [&](const Vars& v) { return gather(v[0], indices.data(), 4, 2); });
+  check_op({{4, 3}, {6, 3}}, [](const Vars& v) { return leading_rows(concatenate(v[0], v[1], 2), 4, 2); });
   check_op({{8, 3}}, [&](const Vars& v) { return scatter(v[0], indices.data(), 3, 2); });
+}
+
+TEST_CASE("ops on whole rows match finite differences") {
+  Doubles distances = Random(3).normals<double>(21);
+  check_op(
+      {{5, 7}}, [](const Vars& v) { return normalise_rows(v[0]); }, false);
+  check_op(
+      {{6, 7}},
+      [&](const Vars& v) {
+        return softmax_rows(v[0], {distances.data(), 3, 7});
+      },
+      false);
+  check_op(
+      {{6, 7}}, [](const Vars& v) { return max_rows(v[0], 3); }, false);
 }
 
 TEST_CASE("products match finite differences to second order") {

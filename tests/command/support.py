@@ -17,7 +17,7 @@ class CommandTest(unittest.TestCase):
         temporary = tempfile.TemporaryDirectory()
         self.addCleanup(temporary.cleanup)
         self.folder = Path(temporary.name)
-        self.mrc("synth carton -o data --count 4 --points 300 --scans")
+        self.mrc("synth carton -o data --count 4 --points 300 --scans --occluded 0 --noise 0")
 
     def mrc(self, arguments, code=0):
         done = subprocess.run([MRC, *arguments.split()], cwd=self.folder, capture_output=True, text=True, timeout=120)

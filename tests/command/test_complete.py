@@ -17,8 +17,8 @@ class Complete(CommandTest):
         self.write_ply("map.ply", [*rows, ("nan", 0, 0, 0)], ("double x", "double y", "double z", "uchar label"))
         self.assertIn("left out 1 non-finite", self.mrc(f"{COMPLETE} map.ply -o out.ply").stderr)
         output = self.read_ply("out.ply")
-        self.assertEqual(output[:200], [(*row, 0) for row in rows])
-        self.assertEqual({row[-1] for row in output[200:]}, {1})
+        self.assertEqual(output[:200], [(*row, 0, 1) for row in rows])
+        self.assertEqual({row[-2] for row in output[200:]}, {1})
 
     def test_a_folder_carries_on_past_a_bad_file(self):
         (self.folder / "data/scan/=bad.ply").touch()

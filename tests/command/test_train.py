@@ -49,4 +49,6 @@ class Train(CommandTest):
         self.write_ply("data/truth/few.ply", [(i, 0, 0) for i in range(5)])
         self.fails(f"{TRAIN} -o p.safetensors --steps 1", "few.ply: too few points")
         self.fails("train data/scan -o p.safetensors --model paper --widths 8,8", "2 widths and 7 degrees", code=2)
+        self.fails("train data/scan -o p.safetensors --widths 8,8", "not a setting of the compact model", code=2)
+        self.fails("train data/scan -o p.safetensors --batch 2.5", "whole numbers", code=2)
         self.fails("train data/scan -o data/scan/carton-0000.ply", ".safetensors", code=2)

@@ -8,7 +8,7 @@ namespace mrc::test {
 TEST_CASE("a completion is in the scan's frame and keeps its points") {
   Device device;
   Prior prior = untrained_prior(device);
-  const CompletionSettings settings{{.stages = {{2, 1e-2, 1e-3}}, .candidates = 2}};
+  const CompletionSettings settings{.paper = {.stages = {{2, 1e-2, 1e-3}}, .candidates = 2}};
   Completer completer(device, prior, settings);
   Random random(1);
   std::vector<Point<double>> scan = carton(random, 90), far = scan;
@@ -26,7 +26,7 @@ TEST_CASE("a completion is in the scan's frame and keeps its points") {
 
   REQUIRE_THROWS_WITH(completer(points(scan[0].data(), 31)), Catch::Contains("too few points"));
   REQUIRE_THROWS_WITH(completer(points(std::vector<float>(300))), Catch::Contains("one place"));
-  prior.training.align();
+  std::get<PaperRecipe>(prior.recipe).training.placement = Placement::aligned();
   REQUIRE_THROWS_WITH(Completer(device, prior, settings)(points(far)), Catch::Contains("does not fit the frame"));
 }
 

@@ -11,6 +11,11 @@ TEST_CASE("CUDA training steps agree with the CPU", "[cuda]") {
   check_agrees(cuda, TrainingCase{2});
 }
 
+TEST_CASE("CUDA training and inversion of the compact model agree with the CPU", "[cuda]") {
+  Cuda cuda;
+  check_agrees(cuda, CompactCase{});
+}
+
 TEST_CASE("CUDA inversion agrees with the CPU, and its graphs with eager steps", "[cuda]") {
   Cuda cuda;
   InversionCase inversion{{{3, 1e-2, 1e-3}, {2, 1e-3, 1e-2}}};

@@ -18,8 +18,8 @@ void* counted(std::size_t size, std::size_t alignment) {
 }
 }  // namespace
 
-void* operator new(std::size_t size) { return counted(size, alignof(std::max_align_t)); }
-void* operator new(std::size_t size, std::align_val_t alignment) {
+[[gnu::noinline]] void* operator new(std::size_t size) { return counted(size, alignof(std::max_align_t)); }
+[[gnu::noinline]] void* operator new(std::size_t size, std::align_val_t alignment) {
   return counted(size, static_cast<std::size_t>(alignment));
 }
 [[gnu::noinline]] void operator delete(void* memory) noexcept { std::free(memory); }
@@ -30,7 +30,7 @@ namespace mrc::test {
 
 TEST_CASE("an inversion step allocates nothing after the first") {
   Cpu cpu(2);
-  const ModelSettings model{.widths = {16, 32, 32}, .degrees = {4, 8, 64}, .support = 2};
+  const PaperSettings model{.widths = {16, 32, 32}, .degrees = {4, 8, 64}, .support = 2};
   Inverter inverter(cpu, untrained_prior(cpu, model), {.candidates = 2});
   inverter.start(carton_scan(1024));
   inverter.begin({0, 1e-2, 1e-3});

@@ -9,12 +9,12 @@ namespace {
 
 Checkpoint tiny_checkpoint() {
   const NamedTensors weights{{"a", {2, 3, {1, 2, 3, 4, 5, 6}}}, {"b", {1, 1, {-0.5}}}};
-  return {{{.widths = {4, 4}, .degrees = {4, 8}},
-           {.batch = 3, .seed = ~std::uint64_t{0}, .rotation = Rotation::all},
+  return {{PaperRecipe{{.widths = {4, 4}, .degrees = {4, 8}},
+                       {.batch = 3, .seed = ~std::uint64_t{0}, .placement = {.rotation = Rotation::all}}},
            {7, 99, {{5e6 + 0.1, 2, 3}, 0.25}},
            12,
            std::make_shared<const NamedTensors>(weights)},
-          {{"adam.a.second_moment", {1, 2, {7, 8}}}}};
+          {{"optimiser.a.second_moment", {1, 2, {7, 8}}}}};
 }
 
 }  // namespace
@@ -26,13 +26,20 @@ TEST_CASE("a checkpoint comes back whole, and opens as a prior") {
   REQUIRE(load_checkpoint(folder / "c.safetensors").optimiser == saved.optimiser);
   const Prior prior = load_prior(folder / "c.safetensors");
   REQUIRE(*prior.weights == *saved.prior.weights);
-  REQUIRE(prior.model == saved.prior.model);
-  REQUIRE(prior.training == saved.prior.training);
+  REQUIRE(prior.recipe == saved.prior.recipe);
   REQUIRE(prior.data.frame.centre == saved.prior.data.frame.centre);
   REQUIRE(prior.steps == 12);
 
   save_prior(folder / "p.safetensors", prior);
   REQUIRE_THROWS_WITH(load_checkpoint(folder / "p.safetensors"), Catch::Contains("not a checkpoint"));
+}
+
+TEST_CASE("a compact prior keeps its settings") {
+  const TemporaryFolder folder;
+  Prior prior = tiny_checkpoint().prior;
+  prior.recipe = CompactRecipe{{.width = 30, .discriminators = 2}, {.degradation = {.noise = 0.01}, .bend = 0.25}};
+  save_prior(folder / "p.safetensors", prior);
+  REQUIRE(load_prior(folder / "p.safetensors").recipe == prior.recipe);
 }
 
 TEST_CASE("a damaged, foreign or newer prior is refused with its name and the cause") {

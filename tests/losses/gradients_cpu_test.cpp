@@ -20,8 +20,8 @@ ExactVar normals(Tape<Exact>& tape, std::uint64_t seed, Size rows, Size cols) {
 TEST_CASE("whole losses match finite differences in every weight") {
   Exact cpu(1);
   const Prior prior = untrained_prior(cpu);
-  Generator generator(cpu, prior.model);
-  Discriminators critics(cpu, prior.model);
+  Generator generator(cpu, prior.paper().model);
+  Discriminators critics(cpu, prior.paper().model.critics());
   generator.parameters().load(*prior.weights);
   critics.parameters().load(*prior.weights);
 

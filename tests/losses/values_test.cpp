@@ -23,8 +23,8 @@ TEST_CASE("the inversion loss matches the paper's formula") {
       const Doubles x = pick(seen, naive_farthest_points(seen, 41 >> level)), masked = pick(f, naive_mask(x, f, 5));
       REQUIRE(masked.size() < f.size());
       reconstruction += naive_chamfer(masked, x) / (1 << level);
-      const Doubles a = naive_features(*prior.weights, prior.model, level, masked);
-      const Doubles b = naive_features(*prior.weights, prior.model, level, x);
+      const Doubles a = naive_features(*prior.weights, prior.paper().model, level, masked);
+      const Doubles b = naive_features(*prior.weights, prior.paper().model, level, x);
       for (std::size_t i = 0; i < a.size(); ++i) features += std::abs(a[i] - b[i]) / static_cast<double>(a.size());
     }
     const double mean_square = std::inner_product(latent.begin(), latent.end(), latent.begin(), 0.0) / 7;
@@ -72,17 +72,17 @@ TEST_CASE("the gradient penalty matches slopes taken numerically from a plain Po
     Doubles blend;
     for (Size i = c * size * 3; i < (c + 1) * size * 3; ++i)
       blend.push_back(std::lerp(double{real[i]}, fake[i], mix[c]));
-    const double score = naive_score(*prior.weights, prior.model, 0, blend);
+    const double score = naive_score(*prior.weights, prior.paper().model, 0, blend);
     double squares = 0;
     for (double& value : blend) {
       value += 1e-7;
-      squares += std::pow((naive_score(*prior.weights, prior.model, 0, blend) - score) / 1e-7, 2);
+      squares += std::pow((naive_score(*prior.weights, prior.paper().model, 0, blend) - score) / 1e-7, 2);
       value -= 1e-7;
     }
     penalty += std::pow(std::sqrt(squares) - 1, 2) / 2;
   }
 
-  Discriminators critics(device, prior.model);
+  Discriminators critics(device, prior.paper().model.critics());
   critics.parameters().load(*prior.weights);
   Tape tape(device);
   const Clouds<Device> a{tape.upload(real.data(), 2 * size, 3), 2}, b{tape.upload(fake.data(), 2 * size, 3), 2};

@@ -19,7 +19,7 @@ NamedTensors randomised(Parameters<Device>& parameters, Random& random) {
 
 TEST_CASE("the generator matches the paper's formulas") {
   on_each_device([](Device& device) {
-    const ModelSettings model = small_model();
+    const PaperSettings model = small_model();
     Random random(10);
     Generator generator(device, model);
     const NamedTensors weights = randomised(generator.parameters(), random);
@@ -39,9 +39,9 @@ TEST_CASE("the generator matches the paper's formulas") {
 TEST_CASE("a discriminator matches a plain PointNet, on clouds of any length") {
   on_each_device([](Device& device) {
     for (const std::vector<Size>& widths : {std::vector<Size>{5}, {9, 65, 67}}) {
-      const ModelSettings model{.point_widths = widths, .head_widths = {10, 4}, .resolutions = 1};
+      const PaperSettings model{.point_widths = widths, .head_widths = {10, 4}, .resolutions = 1};
       Random random(11);
-      Discriminators critics(device, model);
+      Discriminators critics(device, model.critics());
       const NamedTensors weights = randomised(critics.parameters(), random);
       constexpr Size size = 193;
       const std::vector<Index> lengths{193, 1, 95, 96, 97};

@@ -27,7 +27,7 @@ inline Doubles leaky(Doubles row) {
   return row;
 }
 
-inline Doubles naive_generator(const NamedTensors& weights, const ModelSettings& model, const Doubles& latent) {
+inline Doubles naive_generator(const NamedTensors& weights, const PaperSettings& model, const Doubles& latent) {
   using Lineage = std::vector<Doubles>;  // From the root to a node.
   std::vector<Lineage> nodes{{latent}};
   for (std::size_t level = 0; level < model.degrees.size(); ++level) {
@@ -56,7 +56,7 @@ inline Doubles naive_dense(const NamedTensors& weights, const std::string& name,
   return plus(times(x, weights.at(name + ".weights")), weights.at(name + ".bias").values.data());
 }
 
-inline Doubles naive_features(const NamedTensors& weights, const ModelSettings& model, Size level,
+inline Doubles naive_features(const NamedTensors& weights, const PaperSettings& model, Size level,
                               const Doubles& cloud) {
   const std::string name = detail::join("discriminator.", level);
   const Tensor& pooled = weights.at(name + ".pooled.weights");
@@ -72,7 +72,7 @@ inline Doubles naive_features(const NamedTensors& weights, const ModelSettings& 
   return features;
 }
 
-inline double naive_score(const NamedTensors& weights, const ModelSettings& model, Size level, const Doubles& cloud) {
+inline double naive_score(const NamedTensors& weights, const PaperSettings& model, Size level, const Doubles& cloud) {
   Doubles x = naive_features(weights, model, level, cloud);
   for (std::size_t j = 0; j <= model.head_widths.size(); ++j) {
     x = naive_dense(weights, detail::join("discriminator.", level, ".head.", j), x);

@@ -3,16 +3,33 @@
 #include <vector>
 
 #include "mrc/shapes/carton.hpp"
-#include "mrc/training/trainer.hpp"
+#include "mrc/training/compact_trainer.hpp"
+#include "mrc/training/paper_trainer.hpp"
 
 namespace mrc::test {
 
 /// 72 points, and no size that is a multiple of a tile.
-inline ModelSettings small_model() {
+inline PaperSettings small_model() {
   return {.widths = {7, 18, 11}, .degrees = {2, 3, 12}, .support = 2, .point_widths = {9, 17, 21}, .head_widths = {10}};
 }
 
-inline TrainingSettings small_training() { return {.batch = 3, .critic_steps = 2, .rate = 1e-3, .seed = 5}; }
+inline PaperTraining small_training() { return {.batch = 3, .critic_steps = 2, .rate = 1e-3, .seed = 5}; }
+
+/// 72 points too.
+inline CompactRecipe small_compact() {
+  return {{.scan_points = 24,
+           .patches = 7,
+           .patch_points = 4,
+           .latent = 5,
+           .nodes = 5,
+           .width = 18,
+           .heads = 2,
+           .encoder_blocks = 1,
+           .decoder_blocks = 2,
+           .twigs = 2,
+           .leaves = 3},
+          {.batch = 2}};
+}
 
 template <class B>
 Dataset cartons(B& backend, Size points, std::uint64_t seed = 1) {
@@ -23,9 +40,15 @@ Dataset cartons(B& backend, Size points, std::uint64_t seed = 1) {
 }
 
 template <class B>
-Prior untrained_prior(B& backend, const ModelSettings& model = small_model()) {
+Prior untrained_prior(B& backend, const PaperSettings& model = small_model()) {
   const Dataset data = cartons(backend, model.points());
-  return Trainer(backend, data, model, small_training()).prior();
+  return PaperTrainer(backend, data, model, small_training()).prior();
+}
+
+template <class B>
+Prior untrained_compact_prior(B& backend, const CompactRecipe& recipe = small_compact()) {
+  const Dataset data = cartons(backend, 80);
+  return CompactTrainer(backend, data, recipe).prior();
 }
 
 inline std::vector<Point<float>> carton_scan(Size count, std::uint64_t seed = 2) {

@@ -4,13 +4,14 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <map>
 #include <optional>
 #include <stdexcept>
 #include <string>
 #include <vector>
 
-#include "mrc/geometry/frame.hpp"
-#include "mrc/inversion/settings.hpp"
+#include "mrc/completion/settings.hpp"
+#include "mrc/shapes/plant.hpp"
 
 namespace mrc::cli {
 
@@ -22,6 +23,16 @@ class UsageError : public std::runtime_error {
  public:
   using std::runtime_error::runtime_error;
 };
+
+/// Runs a check of settings, and reports its complaint as wrong usage.
+template <class Check>
+void as_usage(const Check& check) {
+  try {
+    check();
+  } catch (const std::invalid_argument& error) {
+    throw UsageError(error.what());
+  }
+}
 
 enum class Device { automatic, cpu, cuda };
 
@@ -35,21 +46,24 @@ struct CommonOptions {
 
 struct CompleteOptions : CommonOptions {
   std::vector<fs::path> scans;
-  fs::path output, prior, report;
+  fs::path output, report, prior = "plant";
   Preset preset = Preset::standard;
-  std::optional<Size> steps, candidates;
-  bool single_resolution = false;
-  bool generated_only = false;
+  std::optional<Size> steps, views, candidates, added_points;
+  std::optional<double> min_confidence;
+  std::vector<double> sensor;
+  Size variants = 1;
+  double jitter = 0;
+  bool force = false, single_resolution = false, generated_only = false;
 };
 
-/// What is not given comes from the defaults or, with `resume`, from the checkpoint.
+/// What is not given comes from the checkpoint, from the prior to adapt, or else from the defaults.
 struct TrainOptions : CommonOptions {
   std::vector<fs::path> data;
-  fs::path output;
-  std::string model = "paper";
-  std::optional<double> minutes, rate;
-  std::optional<Size> steps, batch, critic_steps, support, resolutions;
-  std::vector<Size> widths, degrees, point_widths, head_widths;
+  fs::path output, from;
+  std::optional<std::string> model;
+  std::optional<double> minutes;
+  std::optional<Size> steps;
+  std::map<std::string, std::vector<double>> settings;  ///< Of the model and its training, by flag.
   std::optional<Rotation> rotation;
   double checkpoint_seconds = 60;
   bool aligned = false, no_centre = false, no_scale = false;
@@ -70,9 +84,23 @@ struct InfoOptions : CommonOptions {
 
 struct SynthOptions : CommonOptions {
   std::string shape;
+  std::vector<fs::path> clouds;
   fs::path output;
+  std::optional<PlantForm> form;
   Size count = 1, points = 2048;
+  double occluded = 0.5, sparse = 0, noise = 0.002;
   bool scans = false;
+};
+
+struct DrawOptions : CommonOptions {
+  fs::path output, prior = "plant";
+  Size count = 8;
+};
+
+struct SampleOptions : DrawOptions {};
+
+struct MorphOptions : DrawOptions {
+  std::vector<fs::path> ends;
 };
 
 ExitCode run(const CompleteOptions& options);
@@ -80,5 +108,7 @@ ExitCode run(const TrainOptions& options);
 ExitCode run(const EvalOptions& options);
 ExitCode run(const InfoOptions& options);
 ExitCode run(const SynthOptions& options);
+ExitCode run(const SampleOptions& options);
+ExitCode run(const MorphOptions& options);
 
 }  // namespace mrc::cli

@@ -9,53 +9,41 @@
 
 #include "commands.hpp"
 #include "mrc/completion/completer.hpp"
+#include "mrc/completion/latent_space.hpp"
 #include "mrc/training/pretrain.hpp"
 
 namespace mrc::cli {
 
 struct TrainingJob {
-  ModelSettings model;
-  TrainingSettings settings;
+  Recipe recipe;
   std::optional<Checkpoint> resumed;
+  std::optional<Prior> adapted;
   TrainingRun run;
 };
 
+/// The functions that it returns must not outlive it.
 class Engine {
  public:
-  using Complete = std::function<Completion(const std::vector<Point<double>>&, const InversionCallback&)>;
+  using Scan = std::vector<Point<double>>;
+  using Complete = std::function<Completion(const Scan&, const InversionCallback&, Size variant)>;
+
+  struct Latents {
+    std::function<LatentShape(Random&)> sample;
+    std::function<LatentShape(const Scan&)> fit;
+    std::function<Scan(const LatentShape&)> draw;
+  };
 
   virtual ~Engine() = default;
-  /// The result must not outlive the engine.
   virtual Complete completer(const Prior& prior, const CompletionSettings& settings) = 0;
+  virtual Latents latents(const Prior& prior, const CompletionSettings& settings) = 0;
   virtual Prior train(const Dataset& data, TrainingJob job, const TrainingCallback& callback) = 0;
-};
-
-template <Backend B>
-class EngineOn final : public Engine {
- public:
-  template <class... Arguments>
-  explicit EngineOn(Arguments... arguments) : backend_(arguments...) {}
-
-  Complete completer(const Prior& prior, const CompletionSettings& settings) override {
-    return [completer = std::make_shared<Completer<B>>(backend_, prior, settings)](
-               const std::vector<Point<double>>& scan, const InversionCallback& callback) {
-      return (*completer)(points(scan), callback);
-    };
-  }
-
-  Prior train(const Dataset& data, TrainingJob job, const TrainingCallback& callback) override {
-    std::optional<Trainer<B>> trainer;
-    job.resumed ? trainer.emplace(backend_, data, *job.resumed)
-                : trainer.emplace(backend_, data, job.model, job.settings);
-    job.resumed.reset();
-    return pretrain(*trainer, job.run, callback);
-  }
-
- private:
-  B backend_;
+  virtual Prior calibrated(const Prior& prior, const Dataset& data) = 0;
 };
 
 /// Throws mrc::Error if the device cannot be used.
-std::unique_ptr<Engine> open_engine(Device device, int threads);
+std::unique_ptr<Engine> open_engine(const CommonOptions& options);
 
 }  // namespace mrc::cli
+
+/// What the CUDA module exports. The caller owns the result.
+extern "C" mrc::cli::Engine* mrc_new_cuda_engine();

@@ -12,12 +12,12 @@
 namespace mrc::cli {
 namespace {
 
-struct Column {
+struct ScoreColumn {
   const char* key;
   const char* meaning;
 };
 
-constexpr std::array<Column, 7> columns{{
+constexpr std::array<ScoreColumn, 7> columns{{
     {"cd", "sum of both directions' mean squared distance, x 1e4"},
     {"cd_p", "mean of both directions' mean distance, x 1e2"},
     {"f1", "harmonic mean of precision and recall, %"},

@@ -29,13 +29,13 @@ Json describe_prior(const fs::path& path) {
   const Prior prior = load_prior(path);
   std::size_t parameters = 0;
   for (const auto& [name, tensor] : *prior.weights) parameters += tensor.values.size();
-  return {{"model", "paper"},
-          {"points", prior.model.points()},
+  return {{"model", model_name(prior.recipe)},
+          {"points", std::visit([](const auto& recipe) { return recipe.model.points(); }, prior.recipe)},
           {"parameters", parameters},
-          {"aligned", prior.training.aligned()},
+          {"aligned", prior.placement() == Placement::aligned()},
           {"steps", prior.steps},
-          {"settings", nlohmann::json(prior.model)},
-          {"training", nlohmann::json(prior.training)},
+          {"settings", settings_json(prior)},
+          {"training", training_json(prior)},
           {"data", nlohmann::json(prior.data)}};
 }
 

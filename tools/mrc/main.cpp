@@ -10,6 +10,8 @@
 namespace mrc::cli {
 namespace {
 
+constexpr const char* prior_help = "plant (default), carton, or a file made by 'mrc train'";
+
 using Action = std::function<ExitCode()>;
 
 /// An option that takes one of a few words.
@@ -54,25 +56,71 @@ void add_complete(CLI::App& parent, Action& action) {
   auto [app, o] = add_command<CompleteOptions>(parent, action, "complete", "Complete partial scans");
   app.add_option("scans", o.scans, "Scans, or folders of them")->required();
   app.add_option("-o,--output", o.output, "A file for one scan, or a folder")->required();
-  app.add_option("--prior", o.prior, "A prior made by 'mrc train'")->required();
+  app.add_option("--prior", o.prior, prior_help);
   add_choice<Preset>(app, "--preset", o.preset,
                      {{"fast", Preset::fast}, {"default", Preset::standard}, {"best", Preset::best}},
                      "How long to search");
   app.add_option("--report", o.report, "Write a CSV row for each scan");
-  app.add_option("--steps", o.steps, "Steps in each of the four stages")->check(at_least(0));
-  app.add_option("--candidates", o.candidates, "Latents to try before the first step")->check(at_least(1));
-  app.add_flag("--single-resolution", o.single_resolution, "Invert as ShapeInversion does");
+  app.add_option("--min-confidence", o.min_confidence,
+                 "Leave out points less likely than this to be right (default: 0.5)");
+  app.add_option("--points", o.added_points, "Add this many points (default: as dense as the scan)")
+      ->check(at_least(0));
+  app.add_option("--sensor", o.sensor, "X,Y,Z of the sensor; nothing is added where it saw empty space")
+      ->delimiter(',')
+      ->expected(3)
+      ->allow_extra_args(false);
+  app.add_flag("--force", o.force, "Complete scans that are not of the prior's kind");
+  app.add_option("--variants", o.variants, "Write this many different completions of each scan")
+      ->check(CLI::Range(1, 1000));
+  app.add_option("--jitter", o.jitter, "Add noise of this size to the latent");
+  app.add_option("--steps", o.steps, "Inversion steps; with the paper's model, in each of four stages")
+      ->check(at_least(0));
+  app.add_option("--views", o.views, "Compact model: headings whose answers are compared");
+  app.add_option("--candidates", o.candidates, "Paper's model: latents to try before the first step");
+  app.add_flag("--single-resolution", o.single_resolution, "Paper's model: invert as ShapeInversion does");
   app.add_flag("--generated-only", o.generated_only, "Write the generator's whole cloud, without the scan");
 }
+
+struct NamedSetting {
+  const char *group, *flag, *help;
+};
+
+constexpr const char *both_models = "Either model", *compact_model = "The compact model",
+                     *paper_model = "The paper's model";
+constexpr NamedSetting training_settings[] = {
+    {both_models, "--batch", "Clouds in a step (compact: 8; paper: 16)"},
+    {both_models, "--rate", "The learning rate (compact: 0.003; paper: 0.0001)"},
+    {both_models, "--resolutions", "Resolutions in the loss, 1 to 3 (3)"},
+    {compact_model, "--width", "Features of a token (96)"},
+    {compact_model, "--heads", "Heads of attention (3)"},
+    {compact_model, "--encoder-blocks", "Attention blocks in the encoder (2)"},
+    {compact_model, "--decoder-blocks", "Attention blocks in the decoder (3)"},
+    {compact_model, "--stretch", "Stretch clouds at random by up to this share (0.15)"},
+    {compact_model, "--bend", "Bend and twist them; 0.15 suits plants (0)"},
+    {compact_model, "--occluded", "The share of scans with a part hidden (0.65)"},
+    {compact_model, "--sparse", "The share of scans with few points (0.3)"},
+    {compact_model, "--noise", "The most noise, in diagonals (0.004)"},
+    {compact_model, "--discriminators", "Discriminators, 0 to 3 (0)"},
+    {compact_model, "--adversarial-weight", "Their weight in the loss (0.002)"},
+    {compact_model, "--normal-weight", "The weight of the normal regulariser (0)"},
+    {compact_model, "--curvature-weight", "The weight of the curvature regulariser (0)"},
+    {paper_model, "--critic-steps", "Critic steps for each generator step (5)"},
+    {paper_model, "--widths", "The generator's levels (96,256,256,256,128,128,128)"},
+    {paper_model, "--degrees", "Children of each node at those levels (1,2,2,2,2,2,64)"},
+    {paper_model, "--support", "How much a convolution's hidden layer widens (10)"},
+    {paper_model, "--point-widths", "A discriminator's layers on each point (64,128,256,256,512)"},
+    {paper_model, "--head-widths", "Its layers after the maximum (128,64)"},
+};
 
 void add_train(CLI::App& parent, Action& action) {
   auto [app, o] = add_command<TrainOptions>(parent, action, "train", "Train a prior on complete clouds");
   app.add_option("data", o.data, "Clouds, .npy stacks of clouds, or folders of them")->required();
   app.add_option("-o,--output", o.output, "The prior to write (.safetensors)")->required();
-  app.add_option("--model", o.model, "The networks")->check(CLI::IsMember({"paper"}));
-  app.add_option("--minutes", o.minutes, "Stop after this long (default: 30, unless --steps is given)")
+  app.add_option("--model", o.model, "The networks (default: compact)")->check(CLI::IsMember({"compact", "paper"}));
+  app.add_option("--from", o.from, "Start from this prior: plant, carton or a file");
+  app.add_option("--minutes", o.minutes, "Stop after this long (default: 10, unless --steps is given)")
       ->check(CLI::Range(0.0, 1e6).description(""));
-  app.add_option("--steps", o.steps, "Stop at this many generator steps in all")->check(at_least(0));
+  app.add_option("--steps", o.steps, "Stop at this many steps in all")->check(at_least(0));
   auto* resume = app.add_flag("--resume", o.resume, "Continue from the checkpoint beside the output, if there is one");
   app.add_flag("--overwrite", o.overwrite, "Start afresh although the output or its checkpoint exists")
       ->excludes(resume);
@@ -85,18 +133,16 @@ void add_train(CLI::App& parent, Action& action) {
                        {{"none", Rotation::none}, {"heading", Rotation::heading}, {"all", Rotation::all}},
                        "Turn clouds at random: about the up axis (default), or about all three")
       ->excludes(aligned);
-  app.add_option("--batch", o.batch, "Clouds in a step (default: 16)");
-  app.add_option("--rate", o.rate, "Adam's learning rate (default: 1e-4)");
-  app.add_option("--critic-steps", o.critic_steps, "Critic steps for each generator step (default: 5)");
-  const auto add_sizes = [&app = app](const char* flag, std::vector<Size>& sizes, const char* help) {
-    app.add_option(flag, sizes, help)->delimiter(',')->allow_extra_args(false);
-  };
-  add_sizes("--widths", o.widths, "The generator's levels (default: 96,256,256,256,128,128,128)");
-  add_sizes("--degrees", o.degrees, "Children of each node at those levels (default: 1,2,2,2,2,2,64)");
-  app.add_option("--support", o.support, "How much a convolution's hidden layer widens (default: 10)");
-  add_sizes("--point-widths", o.point_widths, "A discriminator's layers on each point (default: 64,128,256,256,512)");
-  add_sizes("--head-widths", o.head_widths, "Its layers after the maximum (default: 128,64)");
-  app.add_option("--resolutions", o.resolutions, "Discriminators, 1 to 3 (default: 3)");
+  for (const auto& [group, flag, help] : training_settings) {
+    const auto keep = [&settings = o.settings, flag = flag](const std::vector<double>& values) {
+      settings[flag] = values;
+    };
+    app.add_option_function<std::vector<double>>(flag, keep, help)
+        ->delimiter(',')
+        ->allow_extra_args(false)
+        ->type_name("N")
+        ->group(group);
+  }
 }
 
 void add_eval(CLI::App& parent, Action& action) {
@@ -116,12 +162,44 @@ void add_info(CLI::App& parent, Action& action) {
 }
 
 void add_synth(CLI::App& parent, Action& action) {
-  auto [app, o] = add_command<SynthOptions>(parent, action, "synth", "Generate shapes");
-  app.add_option("shape", o.shape, "What to generate")->required()->check(CLI::IsMember({"carton"}));
+  auto [app, o] = add_command<SynthOptions>(parent, action, "synth", "Generate shapes, or scan clouds virtually");
+  app.add_option("shape", o.shape, "What to make")
+      ->required()
+      ->check(CLI::IsMember({"plant", "carton", "furniture", "scan"}));
+  app.add_option("clouds", o.clouds, "For 'scan': complete clouds, or folders of them");
   app.add_option("-o,--output", o.output, "The folder to write to")->required();
-  app.add_option("--count", o.count, "Shapes (default: 1)")->check(at_least(1));
-  app.add_option("--points", o.points, "Points in each (default: 2048)")->check(at_least(fewest_points));
-  app.add_flag("--scans", o.scans, "Write the shapes to truth/ and a one-sided scan of each to scan/");
+  app.add_option("--count", o.count, "Shapes, or scans of each cloud (default: 1)")->check(at_least(1));
+  app.add_option("--points", o.points, "Points in a shape (default: 2048)")
+      ->check(CLI::Range(fewest_points, Size{100'000}));
+  add_choice<PlantForm>(app, "--form", o.form,
+                        {{"grass", PlantForm::grass},
+                         {"rosette", PlantForm::rosette},
+                         {"seedling", PlantForm::seedling},
+                         {"compound", PlantForm::compound}},
+                        "The kind of plant (default: all)");
+  app.add_flag("--scans", o.scans, "Write pairs: the shapes to truth/ and their scans to scan/");
+  app.add_option("--occluded", o.occluded, "The share of scans with a part hidden (default: 0.5)")
+      ->check(CLI::Range(0.0, 1.0));
+  app.add_option("--sparse", o.sparse, "The share of scans with few points (default: 0)")->check(CLI::Range(0.0, 1.0));
+  app.add_option("--noise", o.noise, "The most noise, in diagonals (default: 0.002)")->check(CLI::Range(0.0, 1.0));
+}
+
+void add_draw_options(CLI::App& app, DrawOptions& o, Size fewest) {
+  app.add_option("-o,--output", o.output, "The folder to write to")->required();
+  app.add_option("--prior", o.prior, prior_help);
+  app.add_option("--count", o.count, "Shapes (default: 8)")->check(at_least(fewest));
+}
+
+void add_sample(CLI::App& parent, Action& action) {
+  auto [app, o] = add_command<SampleOptions>(parent, action, "sample", "Draw random shapes from a prior");
+  add_draw_options(app, o, 1);
+}
+
+void add_morph(CLI::App& parent, Action& action) {
+  auto [app, o] =
+      add_command<MorphOptions>(parent, action, "morph", "Blend the shapes that a prior fits to two clouds");
+  app.add_option("clouds", o.ends, "The first cloud and the last")->required()->expected(2);
+  add_draw_options(app, o, 2);
 }
 
 int parse_and_run(int argc, char** argv) {
@@ -129,7 +207,8 @@ int parse_and_run(int argc, char** argv) {
   app.set_version_flag("--version", "mrc " + std::string(version));
   app.require_subcommand(1);
   Action action;
-  for (const auto add : {add_complete, add_train, add_eval, add_info, add_synth}) add(app, action);
+  for (const auto add : {add_complete, add_train, add_eval, add_info, add_synth, add_sample, add_morph})
+    add(app, action);
   try {
     app.parse(argc, argv);
   } catch (const CLI::ParseError& error) {

@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <iomanip>
 
 #include "mrc/io/cloud_file.hpp"
 
@@ -26,7 +27,30 @@ std::vector<fs::path> list_clouds(const std::vector<fs::path>& paths) {
   return files;
 }
 
-fs::path identity(const fs::path& path) { return fs::weakly_canonical(fs::absolute(path)); }
+fs::path installed(const fs::path& relative) {
+  return fs::read_symlink("/proc/self/exe").parent_path().parent_path() / relative;
+}
+
+fs::path find_prior(const fs::path& name) {
+  if (name.has_parent_path() || name.has_extension()) return name;
+  fs::path shipped = installed("share/mrc/priors") / (name.string() + ".safetensors");
+  if (fs::exists(shipped)) return shipped;
+  if (fs::is_regular_file(name)) return name;
+  throw FileError(name, "no such file, and no such prior in " + shipped.parent_path().string());
+}
+
+std::string numbered(const std::string& stem, Size number) {
+  return detail::join(stem, '-', std::setfill('0'), std::setw(4), number, ".ply");
+}
+
+void Outputs::protect(const fs::path& path, const std::string& what) {
+  taken_[fs::weakly_canonical(fs::absolute(path))] = what;
+}
+
+void Outputs::claim(const fs::path& path, const std::string& what) {
+  const auto [found, fresh] = taken_.emplace(fs::weakly_canonical(fs::absolute(path)), what);
+  if (!fresh) throw UsageError(path.string() + ": " + what + " would overwrite " + found->second);
+}
 
 void prepare_to_write(const fs::path& path) {
   if (fs::is_directory(path)) throw FileError(path, "is a folder, not a file");
@@ -36,6 +60,11 @@ void prepare_to_write(const fs::path& path) {
   fs::create_directories(folder, error);
   if (error) throw FileError(path, "cannot be created: " + error.message());
   if (access(folder.c_str(), W_OK) != 0) throw FileError(path, detail::with_system_reason("cannot be created"));
+}
+
+void write_new_cloud(const fs::path& path, const Cloud& cloud) {
+  prepare_to_write(path);
+  write_cloud(path, cloud);
 }
 
 }  // namespace mrc::cli

@@ -21,8 +21,9 @@ void write_report(const fs::path& path, const std::vector<ReportRow>& rows) {
     for (const ReportRow& row : rows) {
       csv << text_cell(row.scan.string()) << ',';
       if (row.error.empty()) {
-        csv << text_cell(row.output.string()) << ",completed," << row.measured << ',' << row.dropped << ',' << row.added
-            << ',' << row.fit.ucd << ',' << row.fit.uhd << ',' << row.seconds << ",\n";
+        csv << text_cell(row.output.string()) << (row.refused ? ",refused," : ",completed,") << row.measured << ','
+            << row.dropped << ',' << row.added << ',' << row.fit.ucd << ',' << row.fit.uhd << ',' << row.seconds
+            << ",\n";
       } else {
         csv << ",failed,,,,,,," << text_cell(row.error) << '\n';
       }

@@ -10,7 +10,9 @@ namespace mrc::cli {
 
 struct ReportRow {
   fs::path scan, output;
-  std::string error = {};  ///< Empty if the scan was completed.
+  Size variant = 0;
+  bool refused = false;
+  std::string error = {};  ///< Empty if there is an output.
   Size measured = 0, dropped = 0, added = 0;
   Coverage fit = {};
   double seconds = 0;

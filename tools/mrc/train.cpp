@@ -5,39 +5,14 @@
 #include "mrc/cpu/cpu.hpp"
 #include "mrc/io/cloud_file.hpp"
 #include "paths.hpp"
+#include "recipe.hpp"
 
 namespace mrc::cli {
 namespace {
 
-constexpr double default_minutes = 30;
+constexpr double default_minutes = 10;
 
-void apply(const TrainOptions& options, ModelSettings& model, TrainingSettings& settings) {
-  const auto replace = [](std::vector<Size>& sizes, const std::vector<Size>& given) {
-    sizes = given.empty() ? sizes : given;
-  };
-  replace(model.widths, options.widths);
-  replace(model.degrees, options.degrees);
-  replace(model.point_widths, options.point_widths);
-  replace(model.head_widths, options.head_widths);
-  model.support = options.support.value_or(model.support);
-  model.resolutions = options.resolutions.value_or(model.resolutions);
-  settings.batch = options.batch.value_or(settings.batch);
-  settings.critic_steps = options.critic_steps.value_or(settings.critic_steps);
-  settings.rate = options.rate.value_or(settings.rate);
-  settings.seed = options.seed.value_or(settings.seed);
-  settings.rotation = options.rotation.value_or(settings.rotation);
-  settings.centre = settings.centre && !options.no_centre;
-  settings.scale = settings.scale && !options.no_scale;
-  if (options.aligned) settings.align();
-  try {
-    model.check();
-    settings.check();
-  } catch (const std::invalid_argument& error) {
-    throw UsageError(error.what());
-  }
-}
-
-TrainingJob plan(const TrainOptions& options) {
+TrainingJob plan_training(const TrainOptions& options) {
   if (options.output.extension() != ".safetensors")
     throw UsageError(options.output.string() + ": a prior's name must end in .safetensors");
   TrainingJob job;
@@ -49,55 +24,68 @@ TrainingJob plan(const TrainOptions& options) {
   const bool has_checkpoint = fs::exists(job.run.checkpoint);
   if (options.resume && has_checkpoint) {
     job.resumed = load_checkpoint(job.run.checkpoint);
-    job.model = job.resumed->prior.model;
-    job.settings = job.resumed->prior.training;
   } else if (has_checkpoint && !options.overwrite) {
     throw UsageError(job.run.checkpoint.string() + " exists: continue with --resume, or start afresh with --overwrite");
   } else if (fs::exists(options.output) && !options.overwrite) {
     throw UsageError(options.output.string() +
                      " exists and has no checkpoint: choose another name, or use --overwrite");
   }
-  apply(options, job.model, job.settings);
-  if (job.resumed && (job.model != job.resumed->prior.model || job.settings != job.resumed->prior.training)) {
+  if (job.resumed) {
+    job.recipe = job.resumed->prior.recipe;
+  } else if (!options.from.empty()) {
+    Outputs outputs;
+    outputs.protect(find_prior(options.from), "the prior to start from");
+    for (const fs::path& path : {options.output, job.run.checkpoint}) outputs.claim(path, "the output");
+    job.recipe = job.adapted.emplace(load_prior(find_prior(options.from))).recipe;
+    // A trained prior needs a gentler rate than it had, or it forgets.
+    if (auto* compact = std::get_if<CompactRecipe>(&job.recipe)) compact->training.rate = CompactTraining{}.rate / 4;
+  } else if (options.model == "paper") {
+    job.recipe = PaperRecipe{};
+  }
+  job.recipe = with_options(job.recipe, options);
+  if (job.resumed && job.recipe != job.resumed->prior.recipe) {
     throw UsageError(job.run.checkpoint.string() + " has other settings than these; 'mrc info' shows them");
   }
   return job;
 }
 
-Dataset read_dataset(const TrainOptions& options, Size points) {
+void add_file(Cpu& cpu, const fs::path& path, Dataset& data) {
+  const std::vector<Cloud> clouds = read_clouds(path);
+  Size dropped = 0;
+  for (const Cloud& cloud : clouds) {
+    dropped += cloud.dropped;
+    const std::string which = clouds.size() == 1 ? "" : detail::join(", cloud ", &cloud - clouds.data());
+    about_file(path.string() + which, [&] { data.add(cpu, cloud.points); });
+  }
+  if (dropped > 0) print_warning(detail::join(path.string(), ": left out ", dropped, " non-finite points"));
+}
+
+Dataset read_dataset(const TrainOptions& options, const Recipe& recipe) {
+  constexpr Size compact_truth_points = 2048;
+  const auto* paper = std::get_if<PaperRecipe>(&recipe);
+  Dataset data(paper != nullptr ? paper->model.points() : compact_truth_points, options.up);
   Cpu cpu(options.threads);
-  Dataset data(points, options.up);
-  for (const fs::path& path : list_clouds(options.data)) {
-    const std::vector<Cloud> clouds = read_clouds(path);
-    Size dropped = 0;
-    for (const Cloud& cloud : clouds) {
-      dropped += cloud.dropped;
-      try {
-        data.add(cpu, cloud.points);
-      } catch (const Error& error) {
-        throw FileError(path, clouds.size() == 1 ? error.what()
-                                                 : detail::join("cloud ", &cloud - clouds.data(), ": ", error.what()));
-      }
-    }
-    if (dropped > 0) print_warning(detail::join(path.string(), ": left out ", dropped, " non-finite points"));
+  for (const fs::path& source : options.data) {
+    data.begin_source();
+    for (const fs::path& path : list_clouds({source})) add_file(cpu, path, data);
   }
   return data;
 }
 
 std::string describe(const TrainingProgress& progress) {
-  const TrainingLosses& losses = progress.losses;
-  return detail::join(std::fixed, std::setprecision(3), "step ", progress.steps, "  distance ", losses.distance,
-                      "  penalty ", losses.penalty, "  generator ", losses.adversarial, "  patches ",
-                      losses.patch_variance, "  ", clock_time(progress.seconds_left), " left");
+  std::string line = detail::join("step ", progress.steps);
+  for (const auto& [name, value] : progress.losses.entries)
+    line += detail::join("  ", name, ' ', std::fixed, std::setprecision(3), value);
+  return line + "  " + clock_time(progress.seconds_left) + " left";
 }
 
 }  // namespace
 
 ExitCode run(const TrainOptions& options) {
-  TrainingJob job = plan(options);
+  TrainingJob job = plan_training(options);
   const fs::path checkpoint = job.run.checkpoint;
-  const std::unique_ptr<Engine> engine = open_engine(options.device, options.threads);
-  const Dataset data = read_dataset(options, job.model.points());
+  const std::unique_ptr<Engine> engine = open_engine(options);
+  const Dataset data = read_dataset(options, job.recipe);
   prepare_to_write(options.output);
 
   Console console(options.quiet);
@@ -112,7 +100,7 @@ ExitCode run(const TrainOptions& options) {
     });
     if (interrupted())
       throw FileError(checkpoint, detail::join("interrupted at step ", prior.steps, "; continue with --resume"));
-    save_prior(options.output, prior);
+    save_prior(options.output, prior.is_compact() ? engine->calibrated(prior, data) : prior);
     if (last.steps > 0) console.note(describe(last));
     console.note(detail::join(options.output.string(), ": ", prior.steps, " steps"));
   } catch (const Diverged& error) {

@@ -37,13 +37,16 @@ class Adam {
  public:
   using T = typename B::Scalar;
 
-  Adam(B& backend, std::initializer_list<const Parameters<B>*> groups, AdamBetas betas = {})
+  /// `only`, if given, picks the matrices to optimise.
+  Adam(B& backend, std::initializer_list<const Parameters<B>*> groups, AdamBetas betas = {},
+       bool (*only)(Matrix<T>) = nullptr)
       : backend_(&backend), betas_(betas), state_(backend), clocks_(backend, std::ssize(groups)) {
     const AdamClock<T>* clock = clocks_.data();
     for (const Parameters<B>* group : groups) {
       for (const auto& [name, weights, bound, memory] : group->entries()) {
+        if (only != nullptr && !only(weights)) continue;
         const auto add = [&, name = name, rows = weights.rows](const char* what, Size cols) {
-          return state_.add("adam." + name + what, rows, cols).data;
+          return state_.add("optimiser." + name + what, rows, cols).data;
         };
         descents_.push_back({weights, betas.first != 0 ? add(".first_moment", weights.cols) : nullptr,
                              add(".second_moment", weights.cols), add(".idle_steps", 1), clock,
@@ -71,7 +74,7 @@ class Adam {
   void minimise(const Var<B>& loss) {
     Tape<B>& tape = *loss.tape;
     const bool fuse = betas_.first == 0;
-    backend_->for_each(detail::AdvanceClock<T>{clocks_.data(), betas_}, clocks_.size());
+    advance();
     for (std::size_t i = 0; i < descents_.size(); ++i) {
       variables_[i] = tape.variable(descents_[i].weights);
       if (fuse) tape.offer(variables_[i], &descents_[i]);
@@ -81,6 +84,13 @@ class Adam {
       if (!fuse || tape.offer_stands(variables_[i])) backend_->descend(descents_[i], tape.gradient(variables_[i]).data);
       tape.offer(variables_[i], nullptr);
     }
+  }
+
+  /// One step down gradients that the tape already has.
+  void follow_gradients(Tape<B>& tape) {
+    advance();
+    for (const Descent<T>& descent : descents_)
+      backend_->descend(descent, tape.gradient(tape.variable(descent.weights)).data);
   }
 
   /// The steps taken. This waits for the back end.
@@ -95,6 +105,8 @@ class Adam {
   }
 
  private:
+  void advance() { backend_->for_each(detail::AdvanceClock<T>{clocks_.data(), betas_}, clocks_.size()); }
+
   B* backend_;
   AdamBetas betas_;
   Parameters<B> state_;

@@ -2,8 +2,6 @@
 
 // The geometry kernels as ops. No gradient flows through a choice of points, only through the points chosen.
 
-#include <stdexcept>
-
 #include "mrc/autodiff/rearrange.hpp"
 
 namespace mrc {
@@ -27,32 +25,19 @@ struct Clouds {
   Clouds pick(const Index* indices, Size chosen) const { return {gather(xyz, indices, chosen, count), count}; }
 };
 
-namespace detail {
-
-struct CountUp {
-  Index* out;
-  Size period;
-  MRC_HOST_DEVICE void operator()(Size i) const { out[i] = static_cast<Index>(i % period); }
-};
-
-/// A gradient that a fused kernel has already computed, and so has no derivative on the tape.
-template <Backend B>
-Var<B> precomputed_gradient(Matrix<typename B::Scalar> value, Var<B> a, Var<B> b) {
-  return a.tape->record(value, {a, b}, [](Var<B>, Var<B>) {
-    throw std::invalid_argument("chamfer: the fused loss cannot be differentiated twice");
-  });
-}
-
-}  // namespace detail
-
 /// The first `count` points of each cloud.
 template <Backend B>
 Clouds<B> leading_points(const Clouds<B>& clouds, Size count) {
-  detail::require(count <= clouds.size(), "leading_points: cannot take ", count, " of ", clouds.size(), " points");
-  if (count == clouds.size()) return clouds;
-  auto* indices = clouds.xyz.tape->template take<Index>(clouds.count * count);
-  clouds.xyz.backend().for_each(detail::CountUp{indices, count}, clouds.count * count);
-  return clouds.pick(indices, count);
+  return {leading_rows(clouds.xyz, count, clouds.count), clouds.count};
+}
+
+/// A row for each point, with its distance to every point of its cloud. It has no gradient.
+template <Backend B>
+Matrix<typename B::Scalar> pair_distances(const Clouds<B>& clouds) {
+  const auto out = clouds.xyz.tape->matrix(clouds.xyz.rows, clouds.size());
+  clouds.xyz.backend().for_each(detail::PairDistances<typename B::Scalar>{clouds.view().data, out.data, out.cols},
+                                out.rows);
+  return out;
 }
 
 /// Each cloud's first `count` farthest point samples, beginning with its first point.
@@ -99,8 +84,8 @@ Var<B> chamfer(const Clouds<B>& a, const Clouds<B>& b, ChamferKind kind = Chamfe
   tape.backend().chamfer(a.view(), b.view(), kind,
                          {matches(a.xyz.rows), matches(b.xyz.rows), losses.data, a_slope.data, b_slope.data});
   return tape.record(losses, {a.xyz, b.xyz}, [a = a.xyz, b = b.xyz, a_slope, b_slope](Var<B> g, Var<B>) {
-    g.tape->give(a, [&] { return scale_parts(detail::precomputed_gradient(a_slope, a, b), g); });
-    g.tape->give(b, [&] { return scale_parts(detail::precomputed_gradient(b_slope, a, b), g); });
+    g.tape->give(a, [&] { return scale_parts(detail::fused_gradient(a_slope, a, b), g); });
+    g.tape->give(b, [&] { return scale_parts(detail::fused_gradient(b_slope, a, b), g); });
   });
 }
 

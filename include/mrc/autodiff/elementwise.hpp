@@ -17,6 +17,13 @@ Matrix<typename B::Scalar> apply(Function function, const Var<B>& x, const Other
   return out;
 }
 
+/// A gradient that a fused kernel has computed from `a` and `b`, and so has no derivative on the tape.
+template <Backend B>
+Var<B> fused_gradient(Matrix<typename B::Scalar> value, Var<B> a, Var<B> b) {
+  return a.tape->record(value, {a, b},
+                        [](Var<B>, Var<B>) { require(false, "a fused op cannot be differentiated twice"); });
+}
+
 }  // namespace detail
 
 /// factor * x + shift
@@ -86,6 +93,12 @@ Var<B> sqrt(Var<B> x) {
 }
 
 template <Backend B>
+Var<B> log(Var<B> x) {
+  return x.tape->record(detail::apply(detail::Logarithm<typename B::Scalar>{}, x), {x},
+                        [=](Var<B> g, Var<B>) { x.tape->give(x, [&] { return g * reciprocal(x); }); });
+}
+
+template <Backend B>
 Var<B> abs(Var<B> x) {
   return x * x.tape->variable(detail::apply(detail::Sign<typename B::Scalar>{}, x));
 }
@@ -100,6 +113,33 @@ Var<B> gate(Var<B> x, Var<B> by) {
 template <Backend B>
 Var<B> leaky_relu(Var<B> x) {
   return gate(x, x);
+}
+
+template <Backend B>
+Var<B> sigmoid(Var<B> x) {
+  return x.tape->record(detail::apply(detail::Sigmoid<typename B::Scalar>{}, x), {x},
+                        [=](Var<B> g, Var<B> y) { x.tape->give(x, [&] { return g * y * affine(y, -1, 1); }); });
+}
+
+/// log(1 + exp(x))
+template <Backend B>
+Var<B> softplus(Var<B> x) {
+  return x.tape->record(detail::apply(detail::Softplus<typename B::Scalar>{}, x), {x},
+                        [=](Var<B> g, Var<B>) { x.tape->give(x, [&] { return g * sigmoid(x); }); });
+}
+
+/// 1 where x is below the limit, else 0.
+template <Backend B>
+Var<B> below(Var<B> x, double limit) {
+  using T = typename B::Scalar;
+  return x.tape->variable(detail::apply(detail::Below<T>{static_cast<T>(limit)}, x));
+}
+
+/// Copies x into a matrix of its size, off the tape.
+template <Backend B>
+void assign(Matrix<typename B::Scalar> to, const Var<B>& x) {
+  detail::require(to.size() == x.size(), "assign: expected ", to.size(), " values, got ", x.size());
+  x.backend().map(detail::Affine<typename B::Scalar>{}, x.size(), to.data, x.data);
 }
 
 /// The same values with no history.

@@ -3,6 +3,7 @@
 // Ops that move or add up values. They come in pairs, each the other's gradient.
 
 #include "mrc/autodiff/elementwise.hpp"
+#include "mrc/autodiff/row_functions.hpp"
 
 namespace mrc {
 
@@ -86,19 +87,37 @@ Var<B> scatter(Var<B> x, const Index* indices, Size size, Size clouds = 1) {
 
 namespace detail {
 
-template <class T>
-struct Interleave {
-  const T* in;
-  T* out;
-  Size blocks, block_rows, cols;
-
-  MRC_HOST_DEVICE void operator()(Size row) const {
-    const T* from = in + (row % blocks * block_rows + row / blocks) * cols;
-    for (Size j = 0; j < cols; ++j) out[row * cols + j] = from[j];
-  }
+/// Numbers each cloud's rows from `first`.
+struct CountUp {
+  Index* out;
+  Size period, first;
+  MRC_HOST_DEVICE void operator()(Size i) const { out[i] = static_cast<Index>(first + i % period); }
 };
 
+template <Backend B>
+const Index* count_up(Tape<B>& tape, Size clouds, Size count, Size first = 0) {
+  auto* indices = tape.template take<Index>(clouds * count);
+  tape.backend().for_each(CountUp{indices, count, first}, clouds * count);
+  return indices;
+}
+
 }  // namespace detail
+
+/// The first `count` rows of each of `clouds` matrices.
+template <Backend B>
+Var<B> leading_rows(Var<B> x, Size count, Size clouds = 1) {
+  detail::require(count * clouds <= x.rows, "leading_rows: cannot take ", clouds, " x ", count, " of ", x.rows,
+                  " rows");
+  return count * clouds == x.rows ? x : gather(x, detail::count_up(*x.tape, clouds, count), count, clouds);
+}
+
+/// For each of `clouds` matrices, a's rows and then b's.
+template <Backend B>
+Var<B> concatenate(Var<B> a, Var<B> b, Size clouds = 1) {
+  const Size first = a.rows / clouds, second = b.rows / clouds;
+  const Var<B> above = scatter(a, detail::count_up(*a.tape, clouds, first), first + second, clouds);
+  return above + scatter(b, detail::count_up(*a.tape, clouds, second, first), first + second, clouds);
+}
 
 /// Cuts x into `blocks` blocks and takes the first row of each, then the second of each, and so on.
 template <Backend B>
@@ -107,8 +126,8 @@ Var<B> interleave(Var<B> x, Size blocks) {
                   " blocks");
   if (blocks == 1 || blocks == x.rows) return x;
   const auto out = x.tape->matrix(x.rows, x.cols);
-  x.backend().for_each(detail::Interleave<typename B::Scalar>{x.data, out.data, blocks, x.rows / blocks, x.cols},
-                       x.rows);
+  x.backend().for_each_row(detail::Interleave<typename B::Scalar>{x.data, out.data, blocks, x.rows / blocks, x.cols},
+                           x.rows, x.cols);
   return x.tape->record(out, {x},
                         [=](Var<B> g, Var<B>) { x.tape->give(x, [&] { return interleave(g, x.rows / blocks); }); });
 }

@@ -42,8 +42,29 @@ struct Root {
 };
 
 template <class T>
+struct Logarithm {
+  MRC_HOST_DEVICE T operator()(T x) const { return std::log(x); }
+};
+
+template <class T>
 struct Sign {
   MRC_HOST_DEVICE T operator()(T x) const { return x == 0 ? 0 : std::copysign(T{1}, x); }
+};
+
+template <class T>
+struct Sigmoid {
+  MRC_HOST_DEVICE T operator()(T x) const { return 1 / (1 + std::exp(-x)); }
+};
+
+template <class T>
+struct Softplus {
+  MRC_HOST_DEVICE T operator()(T x) const { return (x > 0 ? x : 0) + std::log(1 + std::exp(-std::abs(x))); }
+};
+
+template <class T>
+struct Below {
+  T limit;
+  MRC_HOST_DEVICE T operator()(T x) const { return x < limit ? 1 : 0; }
 };
 
 template <class T>

@@ -1,10 +1,12 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <concepts>
 #include <iterator>
 #include <limits>
 #include <type_traits>
+#include <vector>
 
 #include "mrc/core/config.hpp"
 #include "mrc/core/error.hpp"
@@ -65,6 +67,32 @@ auto points(const Container& container) {
                     "points: the members x, y and z must be adjacent and in that order");
     return points(count > 0 ? &first->x : nullptr, count, sizeof(Element) / sizeof(first->x));
   }
+}
+
+/// The items at these indices.
+template <class Item>
+std::vector<Item> select(const std::vector<Item>& items, const std::vector<Index>& indices) {
+  std::vector<Item> chosen;
+  chosen.reserve(indices.size());
+  for (const Index index : indices) chosen.push_back(items[index]);
+  return chosen;
+}
+
+/// Appends x, y and z of exactly `count` points, going round the cloud again if it has fewer.
+template <class T>
+void append_coordinates(std::vector<T>& xyz, const std::vector<Point<float>>& cloud, Size count) {
+  for (Size done = 0; done < count; done += std::ssize(cloud)) {
+    const auto* first = reinterpret_cast<const float*>(cloud.data());
+    xyz.insert(xyz.end(), first, first + 3 * std::min<Size>(std::ssize(cloud), count - done));
+  }
+}
+
+/// Points from packed x, y, z.
+template <class T>
+std::vector<Point<float>> to_points(const std::vector<T>& xyz) {
+  std::vector<Point<float>> cloud(xyz.size() / 3);
+  for (std::size_t i = 0; i < 3 * cloud.size(); ++i) cloud[i / 3][i % 3] = static_cast<float>(xyz[i]);
+  return cloud;
 }
 
 namespace detail {

@@ -3,6 +3,7 @@
 #include <cmath>
 #include <cstdint>
 #include <numbers>
+#include <utility>
 #include <vector>
 
 #include "mrc/core/config.hpp"
@@ -32,6 +33,11 @@ class Random {
     std::vector<T> values(static_cast<std::size_t>(count));
     for (T& value : values) value = static_cast<T>(normal());
     return values;
+  }
+
+  template <class Item>
+  void shuffle(std::vector<Item>& items) {
+    for (Size left = std::ssize(items); left > 1; --left) std::swap(items[left - 1], items[below(left)]);
   }
 
  private:

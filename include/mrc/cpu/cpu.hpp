@@ -12,6 +12,7 @@
 #include "mrc/cpu/knn.hpp"
 #include "mrc/cpu/multiply.hpp"
 #include "mrc/cpu/pointnet.hpp"
+#include "mrc/cpu/row_team.hpp"
 #include "mrc/cpu/rows.hpp"
 #include "mrc/cpu/winners.hpp"
 
@@ -73,6 +74,10 @@ class BasicCpu : public detail::HostAllocator {
     machine_.for_ranges(count, 4, [&](detail::Range range) {
       for (Size i = range.begin; i < range.end; ++i) function(i);
     });
+  }
+  template <class Function>
+  void for_each_row(Function function, Size rows, Size cost) {
+    detail::for_each_row<T>(machine_, function, rows, cost);
   }
   template <class Step>
   void replay(Size times, Step&& step) {

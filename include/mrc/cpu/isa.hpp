@@ -49,6 +49,12 @@ struct Portable {
   static void broadcast(Vector& out, T value) {
     for (int i = 0; i < lanes; ++i) out[i] = value;
   }
+  static void load_first(Vector& out, const T* from, int count) {
+    for (int i = 0; i < lanes; ++i) out[i] = i < count ? from[i] : 0;
+  }
+  static void store_first(const Vector& value, T* to, int count) {
+    for (int i = 0; i < count; ++i) to[i] = value[i];
+  }
   static void multiply_add(Vector& sum, const Vector& a, const Vector& b) { sum += a * b; }
   static void fused_multiply_add(Vector& sum, const Vector& a, const Vector& b) {
     for (int i = 0; i < lanes; ++i) sum[i] = std::fma(a[i], b[i], sum[i]);
@@ -88,6 +94,15 @@ struct Avx2 {
   static constexpr int tile_vectors = 2;
 
   MRC_AVX2 static void broadcast(Vector& out, float value) { out = _mm256_set1_ps(value); }
+  MRC_AVX2 static __m256i first_lanes(int count) {
+    return _mm256_cmpgt_epi32(_mm256_set1_epi32(count), _mm256_setr_epi32(0, 1, 2, 3, 4, 5, 6, 7));
+  }
+  MRC_AVX2 static void load_first(Vector& out, const float* from, int count) {
+    out = _mm256_maskload_ps(from, first_lanes(count));
+  }
+  MRC_AVX2 static void store_first(const Vector& value, float* to, int count) {
+    _mm256_maskstore_ps(to, first_lanes(count), value);
+  }
   MRC_AVX2 static void multiply_add(Vector& sum, const Vector& a, const Vector& b) { sum = _mm256_fmadd_ps(a, b, sum); }
   MRC_AVX2 static void fused_multiply_add(Vector& sum, const Vector& a, const Vector& b) { multiply_add(sum, a, b); }
   MRC_AVX2 static void root(Vector& value) { value = _mm256_sqrt_ps(value); }
@@ -122,6 +137,12 @@ struct Avx512 {
   static constexpr __mmask16 all = 0xffff;
 
   MRC_AVX512 static void broadcast(Vector& out, float value) { out = _mm512_set1_ps(value); }
+  MRC_AVX512 static void load_first(Vector& out, const float* from, int count) {
+    out = _mm512_maskz_loadu_ps((1U << count) - 1, from);
+  }
+  MRC_AVX512 static void store_first(const Vector& value, float* to, int count) {
+    _mm512_mask_storeu_ps(to, (1U << count) - 1, value);
+  }
   MRC_AVX512 static void multiply_add(Vector& sum, const Vector& a, const Vector& b) {
     sum = _mm512_fmadd_ps(a, b, sum);
   }

@@ -33,15 +33,13 @@ struct Pack {
   /// Touch only the first `count` lanes' memory; the others load as zero.
   MRC_INLINE static Pack load(const T* from, Size count) {
     if (count >= lanes) return load(from);
-    T padded[lanes] = {};
-    for (Size i = 0; i < count; ++i) padded[i] = from[i];
-    return load(padded);
+    Pack pack;
+    S::load_first(pack.v, from, static_cast<int>(count));
+    return pack;
   }
   MRC_INLINE void store(T* to, Size count) const {
     if (count >= lanes) return store(to);
-    T padded[lanes];
-    store(padded);
-    for (Size i = 0; i < count; ++i) to[i] = padded[i];
+    S::store_first(v, to, static_cast<int>(count));
   }
 
   MRC_INLINE friend Pack operator+(const Pack& a, const Pack& b) { return of(a.v + b.v); }

@@ -31,11 +31,12 @@ struct Strided {
 /// Copies depth x cols of `b` into rows of `panel_cols`, padded with zeros.
 template <class P, class T>
 MRC_INLINE void pack_panel(Strided<T> b, Size depth, Size cols, T* panel) {
-  if (b.col_stride == 1 && cols == panel_cols) {
+  if (b.col_stride == 1) {
     for (Size k = 0; k < depth; ++k) {
       MRC_UNROLL
-      for (Size j = 0; j < panel_cols; j += P::lanes)
-        P::load(b.data + k * b.row_stride + j).store(panel + k * panel_cols + j);
+      for (Size j = 0; j < panel_cols; j += P::lanes) {
+        (j < cols ? P::load(b.data + k * b.row_stride + j, cols - j) : P(0)).store(panel + k * panel_cols + j);
+      }
     }
     return;
   }
@@ -81,6 +82,7 @@ MRC_INLINE void multiply_registers(Strided<T> a, Size rows, Size depth, const T*
 template <class S, class T>
 MRC_INLINE void multiply_tile(Strided<T> a, Size rows, Size depth, const T* panel, Size cols, T* sums) {
   if (cols <= S::lanes) return multiply_registers<Pack<S>, 1>(a, rows, depth, panel, sums);
+  if (S::tile_vectors > 2 && cols <= 2 * S::lanes) return multiply_registers<Pack<S>, 2>(a, rows, depth, panel, sums);
   for (Size j = 0; j < cols; j += S::tile_vectors * S::lanes) {
     multiply_registers<Pack<S>, S::tile_vectors>(a, rows, depth, panel + j, sums + j);
   }

@@ -14,6 +14,7 @@
 #include "mrc/cuda/pointnet.cuh"
 #include "mrc/cuda/repetition.cuh"
 #include "mrc/cuda/row_choice.cuh"
+#include "mrc/cuda/row_team.cuh"
 #include "mrc/cuda/winners.cuh"
 
 namespace mrc {
@@ -68,6 +69,10 @@ class Cuda {
   template <class Function>
   void for_each(Function function, Size count) {
     detail::gpu::for_each(*machine_, function, count);
+  }
+  template <class Function>
+  void for_each_row(Function function, Size rows, Size /*cost*/) {
+    detail::gpu::for_each_row(*machine_, function, rows);
   }
 
   /// Runs `step` once, which lets scratch memory grow, then records it as a graph and launches that for the rest.

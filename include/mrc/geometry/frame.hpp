@@ -45,9 +45,10 @@ struct Box {
   double diagonal() const { return std::hypot(max[0] - min[0], max[1] - min[1], max[2] - min[2]); }
 };
 
-inline Box bounds(const std::vector<Point<double>>& cloud) {
+template <class T>
+Box bounds(const std::vector<Point<T>>& cloud) {
   Box box;
-  for (const Point<double>& point : cloud) box.include(point);
+  for (const Point<T>& point : cloud) box.include({point[0], point[1], point[2]});
   return box;
 }
 
@@ -67,10 +68,11 @@ struct Frame {
     return local;
   }
 
-  std::vector<Point<float>> enter(const std::vector<Point<double>>& cloud) const {
-    std::vector<Point<float>> local(cloud.size());
-    std::transform(cloud.begin(), cloud.end(), local.begin(),
-                   [this](const Point<double>& point) { return enter(point); });
+  template <class T>
+  std::vector<Point<float>> enter(const std::vector<Point<T>>& cloud) const {
+    std::vector<Point<float>> local;
+    local.reserve(cloud.size());
+    for (const Point<T>& point : cloud) local.push_back(enter(Point<double>{point[0], point[1], point[2]}));
     return local;
   }
 

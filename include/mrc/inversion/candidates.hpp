@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
+#include <numeric>
 #include <vector>
 
 #include "mrc/inversion/objective.hpp"
@@ -15,7 +17,7 @@ class Candidates {
  public:
   using T = typename B::Scalar;
 
-  Candidates(Tape<B>& tape, const Generator<B>& generator, const ModelSettings& model,
+  Candidates(Tape<B>& tape, const Generator<B>& generator, const PaperSettings& model,
              const InversionSettings& settings)
       : count_(settings.candidates),
         latent_size_(model.latent_size()),
@@ -28,25 +30,44 @@ class Candidates {
     for (Size first = 0; first < count_; first += batch) {
       tape.reset();
       const Var<B> latents = tape.variable({latent(first).data, std::min(batch, count_ - first), latent_size_});
-      copy(generator(latents).xyz, cloud(first).data);
+      assign({cloud(first).data, latents.rows * points_, 3}, generator(latents).xyz);
     }
   }
 
-  /// Copies the latent that best explains the objective's scan into `best`.
-  void choose(Tape<B>& tape, const Objective<B>& objective, Matrix<T> best) {
+  /// Copies the latent that best explains the objective's scan into `best`. Later variants are the
+  /// farthest point samples among the 50 best clouds.
+  void choose(Tape<B>& tape, const Objective<B>& objective, Matrix<T> best, Size variant = 0) {
     for (Size i = 0; i < count_; ++i) {
       tape.reset();
       const InversionLoss<B> loss = objective(tape.variable(latent(i)), {tape.variable(cloud(i))});
-      copy(ranking_ == Ranking::loss ? loss.total : loss.features, scores_.data() + i);
+      assign({scores_.data() + i, 1, 1}, ranking_ == Ranking::loss ? loss.total : loss.features);
     }
     const std::vector<T> scores = to_host(tape.backend(), scores_);
-    copy(tape.variable(latent(std::min_element(scores.begin(), scores.end()) - scores.begin())), best.data);
+    std::vector<Size> ranked(count_);
+    std::iota(ranked.begin(), ranked.end(), 0);
+    std::erase_if(ranked, [&](Size i) { return i > 0 && std::isnan(scores[i]); });
+    std::stable_sort(ranked.begin(), ranked.end(), [&](Size a, Size b) { return scores[a] < scores[b]; });
+    ranked.resize(std::min<std::size_t>(ranked.size(), 50));
+    assign(best, tape.variable(latent(far_from_earlier(tape, ranked, variant % std::ssize(ranked)))));
   }
 
  private:
+  Size far_from_earlier(Tape<B>& tape, const std::vector<Size>& ranked, Size variant) const {
+    std::vector<T> gaps(ranked.size(), std::numeric_limits<T>::infinity());
+    Size chosen = ranked.front();
+    for (Size earlier = 0; earlier < variant; ++earlier) {
+      for (std::size_t i = 0; i < ranked.size(); ++i) {
+        tape.reset();
+        const Clouds<B> a{tape.variable(cloud(chosen))}, b{tape.variable(cloud(ranked[i]))};
+        gaps[i] = std::min(gaps[i], to_host(chamfer(a, b))[0]);
+      }
+      chosen = ranked[std::max_element(gaps.begin(), gaps.end()) - gaps.begin()];
+    }
+    return chosen;
+  }
+
   Matrix<T> latent(Size i) const { return {latents_.data() + i * latent_size_, 1, latent_size_}; }
   Matrix<T> cloud(Size i) const { return {clouds_.data() + i * points_ * 3, points_, 3}; }
-  static void copy(const Var<B>& from, T* to) { from.backend().map(detail::Affine<T>{}, from.size(), to, from.data); }
 
   Size count_, latent_size_, points_;
   Ranking ranking_;

@@ -14,6 +14,7 @@ namespace mrc {
 /// The generator's answer to a scan, in the networks' frame.
 struct Inversion {
   std::vector<Point<float>> cloud;
+  std::vector<float> latent;
   double loss = 0;
   Size masked_points = 0;  ///< Those that the mask kept: the part of the cloud that the scan vouches for.
   Size steps = 0;          ///< Fewer than scheduled if it was cancelled.
@@ -27,25 +28,24 @@ template <Backend B>
 class Inverter {
  public:
   using T = typename B::Scalar;
+  static constexpr Size steps_between_calls = 50;
 
   Inverter(B& backend, Prior prior, InversionSettings settings = {})
       : prior_(std::move(prior)),
         settings_(std::move(settings)),
         tape_(backend),
         objective_(backend, prior_, settings_),
-        generator_(backend, prior_.model),
+        generator_(backend, prior_.paper().model),
         latent_store_(backend),
-        latent_(latent_store_.add("latent", 1, prior_.model.latent_size())),
+        latent_(latent_store_.add("latent", 1, prior_.paper().model.latent_size())),
         adam_(backend, {&latent_store_, &generator_.parameters()}) {}
 
-  const Prior& prior() const { return prior_; }
-
   /// `scan` is finite and in the networks' frame. The result does not depend on earlier scans.
-  Inversion operator()(const std::vector<Point<float>>& scan, const InversionCallback& callback = {}) {
-    constexpr Size steps_between_calls = 50;
+  Inversion operator()(const std::vector<Point<float>>& scan, const InversionCallback& callback = {},
+                       Size variant = 0) {
     Size done = 0, total = 0;
     for (const Stage& stage : settings_.stages) total += stage.steps;
-    start(scan);
+    start(scan, variant);
     for (const Stage& stage : settings_.stages) {
       begin(stage);
       for (Size left = stage.steps; left > 0; left -= steps_between_calls) {
@@ -58,15 +58,31 @@ class Inverter {
     return result();
   }
 
+  /// The last scan's result again, after adding noise of this standard deviation to its latent.
+  Inversion jitter(double deviation, Random& random) {
+    tape_.reset();
+    assign(latent_,
+           tape_.variable(latent_) + deviation * tape_.upload(random.normals<T>(latent_.cols).data(), 1, latent_.cols));
+    return result();
+  }
+
+  /// The pretrained generator's cloud for a latent.
+  std::vector<Point<float>> draw(const std::vector<float>& latent) {
+    generator_.parameters().load(*prior_.weights);
+    tape_.reset();
+    return to_points(to_host(
+        generator_(tape_.upload(std::vector<T>(latent.begin(), latent.end()).data(), 1, std::ssize(latent))).xyz));
+  }
+
   // The parts of the loop above, for those who write their own.
 
   /// Goes back to the pretrained weights and picks the best candidate latent.
-  void start(const std::vector<Point<float>>& scan) {
+  void start(const std::vector<Point<float>>& scan, Size variant = 0) {
     objective_.set_scan(scan);
     generator_.parameters().load(*prior_.weights);
     adam_.reset();
-    if (!candidates_) candidates_.emplace(tape_, generator_, prior_.model, settings_);
-    candidates_->choose(tape_, objective_, latent_);
+    if (!candidates_) candidates_.emplace(tape_, generator_, prior_.paper().model, settings_);
+    candidates_->choose(tape_, objective_, latent_, variant);
   }
 
   void begin(const Stage& stage) {
@@ -86,11 +102,12 @@ class Inverter {
     const Var<B> latent = tape_.variable(latent_);
     const Clouds<B> cloud = generator_(latent);
     const InversionLoss<B> loss = objective_(latent, cloud);
-    const std::vector<T> xyz = to_host(cloud.xyz);
-    Inversion inversion{std::vector<Point<float>>(cloud.size()), to_host(loss.total)[0],
-                        to_host(tape_.backend(), loss.masked_points, 1)[0], adam_.steps()};
-    for (Size i = 0; i < std::ssize(xyz); ++i) inversion.cloud[i / 3][i % 3] = static_cast<float>(xyz[i]);
-    return inversion;
+    const std::vector<T> code = to_host(latent);
+    return {to_points(to_host(cloud.xyz)),
+            {code.begin(), code.end()},
+            to_host(loss.total)[0],
+            to_host(tape_.backend(), loss.masked_points, 1)[0],
+            adam_.steps()};
   }
 
  private:

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <algorithm>
-#include <array>
+#include <optional>
 #include <vector>
 
 #include "mrc/inversion/settings.hpp"
@@ -18,7 +18,7 @@ struct InversionLoss {
   const Index* masked_points = nullptr;  ///< How many the mask kept at the finest resolution.
 };
 
-/// The loss that inversion minimises. It keeps what never changes for a scan: its samples and their features.
+/// The loss that inversion minimises.
 template <Backend B>
 class Objective {
  public:
@@ -26,12 +26,11 @@ class Objective {
 
   Objective(B& backend, const Prior& prior, const InversionSettings& settings)
       : settings_(settings),
-        levels_(std::min(settings.resolutions, prior.model.resolutions)),
-        most_points_(prior.model.points()),
-        critics_(backend, prior.model),
+        levels_(std::min(settings.resolutions, prior.paper().model.resolutions)),
+        most_points_(prior.paper().model.points()),
+        critics_(backend, prior.paper().model.critics()),
         scan_tape_(backend) {
     settings.check();
-    detail::require(prior.weights != nullptr, "the prior has no weights");
     critics_.parameters().load(*prior.weights);
   }
 
@@ -40,27 +39,20 @@ class Objective {
     const Size count = std::ssize(scan);
     detail::require(count >= fewest_points, "inversion needs ", fewest_points, " or more points, got ", count);
     scan_tape_.reset();
-    const std::vector<T> xyz(scan.front().data(), scan.front().data() + 3 * count);
+    std::vector<T> xyz;
+    append_coordinates(xyz, scan, count);
     Clouds<B> cloud{scan_tape_.upload(xyz.data(), count, 3)};
     if (count > most_points_) cloud = farthest_points(cloud, most_points_);
-    scan_ = resolutions(cloud, levels_);
-    for (Size level = 0; level < levels_; ++level) scan_features_[level] = critics_[level].features(scan_[level]);
+    target_.emplace(resolutions(cloud, levels_), critics_);
   }
 
   InversionLoss<B> operator()(Var<B> latent, const Clouds<B>& generated) const {
-    detail::require(scan_.count > 0, "inversion has no scan yet");
-    Tape<B>& tape = *latent.tape;
-    Resolutions<B> scan{{}, levels_};
-    std::array<Var<B>, most_resolutions> scan_features;
-    for (Size level = 0; level < levels_; ++level) {
-      scan.levels[level] = {tape.variable(scan_[level].xyz)};
-      scan_features[level] = tape.variable(scan_features_[level]);
-    }
-
+    if (!target_) throw std::invalid_argument("inversion has no scan yet");
+    const Resolutions<B> scan = target_->points(*latent.tape);
     const Resolutions<B> masked =
         multi_resolution_mask(resolutions(generated, levels_), scan, settings_.mask_neighbours);
     const Var<B> reconstruction = reconstruction_loss(masked, scan, settings_.resolution_weights, settings_.chamfer);
-    const Var<B> features = feature_loss(critics_, masked, scan_features);
+    const Var<B> features = feature_loss(critics_, masked, target_->features(*latent.tape));
     const Var<B> total = (1 - settings_.feature_share) * reconstruction + settings_.feature_share * features +
                          settings_.latent_weight / 2 * mean(square(latent));
     return {reconstruction, features, total, masked[0].lengths};
@@ -71,8 +63,7 @@ class Objective {
   Size levels_, most_points_;
   Discriminators<B> critics_;
   Tape<B> scan_tape_;
-  Resolutions<B> scan_;
-  std::array<Var<B>, most_resolutions> scan_features_;
+  std::optional<ScanTarget<B>> target_;
 };
 
 }  // namespace mrc

@@ -26,8 +26,6 @@ inline std::vector<Stage> schedule(Size steps_per_stage) {
 /// What picks the starting latent: the whole loss, as in the paper, or the feature loss, as in ShapeInversion.
 enum class Ranking { loss, features };
 
-enum class Preset { fast, standard, best };
-
 struct InversionSettings {
   std::vector<Stage> stages = schedule(200);
   Size candidates = 500;
@@ -39,13 +37,6 @@ struct InversionSettings {
   double feature_share = 0.1;  ///< The feature loss's weight; the reconstruction loss has the rest.
   double latent_weight = 1e-3;
   std::uint64_t seed = 0;
-
-  static InversionSettings preset(Preset preset) {
-    InversionSettings settings;
-    if (preset == Preset::fast) settings = {.stages = schedule(30), .candidates = 100};
-    if (preset == Preset::best) settings = {.stages = schedule(400), .candidates = 1000};
-    return settings;
-  }
 
   /// Turns these settings into ShapeInversion's.
   void use_single_resolution() {

@@ -37,9 +37,9 @@ inline void write_prior(const std::filesystem::path& path, const Prior& prior, c
   require(prior.weights != nullptr, "save_prior: the prior has no weights");
   Metadata metadata{{"format", "mrc-prior"},
                     {"format_version", std::to_string(prior_format_version)},
-                    {"model", "paper"},
-                    {"settings", nlohmann::json(prior.model).dump()},
-                    {"training", nlohmann::json(prior.training).dump()},
+                    {"model", model_name(prior.recipe)},
+                    {"settings", settings_json(prior).dump()},
+                    {"training", training_json(prior).dump()},
                     {"data", nlohmann::json(prior.data).dump()},
                     {"steps", std::to_string(prior.steps)}};
   TensorPointers tensors;
@@ -64,15 +64,20 @@ inline Checkpoint read_prior(std::istream& stream) {
   point_to(weights, pointers);
   if (prior_checksum(reader.metadata(), pointers) != metadata["checksum"])
     throw Error("damaged: its checksum does not match");
-  if (metadata["model"] != "paper")
-    throw Error("made by a newer mrc: the model '" + metadata["model"] + "' is unknown");
 
-  Checkpoint checkpoint{{parsed("settings"), parsed("training"), parsed("data"), parsed("steps"), nullptr}, {}};
-  checkpoint.prior.model.check();
-  checkpoint.prior.training.check();
+  const std::string model = metadata["model"];
+  if (model != "compact" && model != "paper") throw Error("made by a newer mrc: the model '" + model + "' is unknown");
+  Checkpoint checkpoint{
+      {model == "paper" ? Recipe{PaperRecipe{}} : CompactRecipe{}, parsed("data"), parsed("steps"), nullptr}, {}};
+  std::visit(
+      [&](auto& recipe) {
+        recipe = {parsed("settings"), parsed("training")};
+        recipe.check();
+      },
+      checkpoint.prior.recipe);
   for (const auto& [name, tensor] : pointers) {
     if (!tensor->is_finite()) throw Error("damaged: the tensor " + name + " is not finite");
-    if (name.starts_with("adam.")) checkpoint.optimiser.insert(weights.extract(name));
+    if (name.starts_with("optimiser.")) checkpoint.optimiser.insert(weights.extract(name));
   }
   checkpoint.prior.weights = std::make_shared<const NamedTensors>(std::move(weights));
   return checkpoint;

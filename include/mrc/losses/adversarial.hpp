@@ -7,6 +7,14 @@
 
 namespace mrc {
 
+/// How much of the fake cloud goes into each blend: count x 1.
+template <Backend B>
+Var<B> random_blends(Tape<B>& tape, Size count, Random& random) {
+  std::vector<typename B::Scalar> shares(count);
+  for (auto& share : shares) share = static_cast<typename B::Scalar>(random.uniform());
+  return tape.upload(shares.data(), count, 1);
+}
+
 /// The mean of (|gradient of the score| - 1)^2, at blends of each real cloud with `mix` (clouds x 1) of a fake one.
 template <Backend B, class Critic>
 Var<B> gradient_penalty(const Critic& critic, const Clouds<B>& real, const Clouds<B>& fake, Var<B> mix) {

@@ -12,10 +12,10 @@ namespace mrc {
 template <Backend B>
 class Discriminator {
  public:
-  Discriminator(Parameters<B>& parameters, const std::string& name, const ModelSettings& model)
-      : pointnet_(parameters, name, model.point_widths) {
-    Size inputs = model.point_widths.back();
-    for (const Size outputs : model.head_widths) {
+  Discriminator(Parameters<B>& parameters, const std::string& name, const CriticShape& shape)
+      : pointnet_(parameters, name, shape.point_widths) {
+    Size inputs = shape.point_widths.back();
+    for (const Size outputs : shape.head_widths) {
       head_.emplace_back(parameters, detail::join(name, ".head.", head_.size()), inputs, outputs);
       inputs = outputs;
     }
@@ -41,10 +41,9 @@ class Discriminator {
 template <Backend B>
 class Discriminators {
  public:
-  Discriminators(B& backend, const ModelSettings& model) : parameters_(backend) {
-    model.check();
-    for (Size level = 0; level < model.resolutions; ++level) {
-      each_.emplace_back(parameters_, detail::join("discriminator.", level), model);
+  Discriminators(B& backend, const CriticShape& shape) : parameters_(backend) {
+    for (Size level = 0; level < shape.count; ++level) {
+      each_.emplace_back(parameters_, detail::join("discriminator.", level), shape);
     }
   }
 

@@ -7,7 +7,7 @@
 #include "mrc/autodiff/clouds.hpp"
 #include "mrc/layers/branching.hpp"
 #include "mrc/layers/tree_convolution.hpp"
-#include "mrc/models/settings.hpp"
+#include "mrc/models/paper_settings.hpp"
 
 namespace mrc {
 
@@ -15,7 +15,7 @@ namespace mrc {
 template <Backend B>
 class Generator {
  public:
-  Generator(B& backend, const ModelSettings& model) : parameters_(backend) {
+  Generator(B& backend, const PaperSettings& model) : parameters_(backend) {
     model.check();
     Size parents = 1;
     for (std::size_t level = 0; level < model.widths.size(); ++level) {

@@ -1,16 +1,32 @@
 #pragma once
 
-#include <algorithm>
-#include <cmath>
 #include <cstdint>
 #include <memory>
-#include <vector>
+#include <variant>
 
 #include "mrc/core/tensor.hpp"
-#include "mrc/geometry/frame.hpp"
-#include "mrc/models/settings.hpp"
+#include "mrc/models/compact_settings.hpp"
+#include "mrc/models/paper_settings.hpp"
 
 namespace mrc {
+
+/// A model's shape and how it is trained.
+template <class Model, class Training>
+struct RecipeOf {
+  Model model = {};
+  Training training = {};
+
+  bool operator==(const RecipeOf&) const = default;
+
+  void check() const {
+    model.check();
+    training.check();
+  }
+};
+
+using PaperRecipe = RecipeOf<PaperSettings, PaperTraining>;
+using CompactRecipe = RecipeOf<CompactSettings, CompactTraining>;
+using Recipe = std::variant<CompactRecipe, PaperRecipe>;
 
 /// What a prior was trained on.
 struct DataSummary {
@@ -21,11 +37,28 @@ struct DataSummary {
 
 /// Trained networks on the host. Copies share the weights, which never change, so threads can share a prior.
 struct Prior {
-  ModelSettings model;
-  TrainingSettings training;
+  Recipe recipe;
   DataSummary data;
   Size steps = 0;  ///< Generator steps taken.
   std::shared_ptr<const NamedTensors> weights;
+
+  bool is_compact() const { return std::holds_alternative<CompactRecipe>(recipe); }
+
+  /// Each throws std::invalid_argument for a prior of the other model, or one without weights.
+  const PaperRecipe& paper() const { return recipe_of<PaperRecipe>("paper"); }
+  const CompactRecipe& compact() const { return recipe_of<CompactRecipe>("compact"); }
+
+  Placement placement() const {
+    return std::visit([](const auto& each) { return each.training.placement; }, recipe);
+  }
+
+ private:
+  template <class Wanted>
+  const Wanted& recipe_of(const char* name) const {
+    detail::require(weights != nullptr && std::holds_alternative<Wanted>(recipe), "expected a prior of the ", name,
+                    " model");
+    return std::get<Wanted>(recipe);
+  }
 };
 
 /// All that training needs to continue exactly.
@@ -33,22 +66,5 @@ struct Checkpoint {
   Prior prior;
   NamedTensors optimiser;
 };
-
-/// Throws mrc::Error, with the cause, if the networks cannot take this cloud.
-inline void check_cloud(const std::vector<Point<double>>& cloud) {
-  if (std::ssize(cloud) < fewest_points) {
-    throw Error(detail::join("too few points: ", cloud.size(), ", and at least ", fewest_points, " are needed"));
-  }
-  const double size = bounds(cloud).longest_side();
-  if (size == 0) throw Error("all its points are in one place");
-  if (!std::isfinite(size) || !std::all_of(cloud.begin(), cloud.end(), is_finite))
-    throw Error("its coordinates are not finite");
-}
-
-/// The frame in which the networks see a cloud with this box. Training clouds and scans go through the same rule.
-inline Frame network_frame(const TrainingSettings& training, const Frame& shared, const Box& box, Axis up) {
-  const Frame own = Frame::around(box);
-  return {training.centre ? own.centre : shared.centre, training.scale ? own.radius : shared.radius, up};
-}
 
 }  // namespace mrc

@@ -18,16 +18,23 @@ struct Viewpoint {
   double heading = 0;
   double elevation = 0;
 
-  static Viewpoint random(Random& random) { return {random.uniform(0, 2 * std::numbers::pi), random.uniform(0, 1)}; }
+  static Viewpoint random(Random& random) {
+    return {random.uniform(0, 2 * std::numbers::pi), random.uniform(-0.15, 1.1)};
+  }
 };
+
+/// Turns a cloud so that the sensor is far along +x.
+template <class T>
+void face_sensor(std::vector<Point<T>>& cloud, Viewpoint view) {
+  rotate(cloud, Axis::z, -view.heading);
+  rotate(cloud, Axis::y, view.elevation);
+}
 
 /// The points that no nearer point covers. Each covers a disc of `radius`, which should close the gaps between them.
 template <class T>
 std::vector<Index> visible_points(std::vector<Point<T>> cloud, Viewpoint view, double radius) {
-  rotate(cloud, Axis::z, -view.heading);
-  rotate(cloud, Axis::y, view.elevation);  // Now the sensor is far along +x.
-  Box box;
-  for (const Point<T>& point : cloud) box.include({point[0], point[1], point[2]});
+  face_sensor(cloud, view);
+  const Box box = bounds(cloud);
 
   constexpr Size reach = 2, most_cells = 2048;
   const double cell = std::max(radius / (reach + 0.5), box.longest_side() / most_cells);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cmath>
 #include <numbers>
 #include <numeric>
@@ -9,66 +10,103 @@
 #include "mrc/core/checksum.hpp"
 #include "mrc/core/random.hpp"
 #include "mrc/geometry/farthest_points.hpp"
+#include "mrc/geometry/spacing.hpp"
 #include "mrc/models/prior.hpp"
 
 namespace mrc {
 
-/// Complete clouds, each brought to the generator's number of points as it is added.
+inline void turn(std::vector<Point<float>>& cloud, Rotation rotation, Random& random) {
+  for (const Axis axis : {Axis::x, Axis::y, Axis::z}) {
+    if (rotation == Rotation::all || (rotation == Rotation::heading && axis == Axis::z)) {
+      rotate(cloud, axis, random.uniform(0, 2 * std::numbers::pi));
+    }
+  }
+}
+
+/// Complete clouds, each brought to one number of points as it is added.
 class Dataset {
  public:
+  /// Every sixteenth cloud is held out of the compact model's training, to calibrate it on. A set too small to have
+  /// any is calibrated on all its clouds.
+  enum class Part { all, training, held_out };
+
+  struct Placed {
+    std::vector<Point<float>> points;
+    double spacing = 0;
+  };
+
   explicit Dataset(Size points, Axis up = Axis::z) : points_(points), up_(up) {}
+
+  /// Clouds added from here on are another source. Sources are drawn from in proportion to the square roots of their
+  /// sizes, so that thousands of generated shapes do not drown a few real ones.
+  void begin_source() {
+    if (source_starts_.back() < size()) source_starts_.push_back(size());
+  }
 
   /// A larger cloud is thinned by farthest point sampling. A smaller one repeats its points, which a maximum over
   /// points does not notice. Throws as `check_cloud` does.
   template <GeometryBackend B>
   void add(B& backend, const std::vector<Point<double>>& cloud) {
     check_cloud(cloud);
-    const Size size = std::ssize(cloud);
-    Shape shape{bounds(cloud), std::vector<Point<double>>(points_)};
-    std::vector<Index> chosen(size);
+    const Size count = std::ssize(cloud);
+    const Box box = bounds(cloud);
+    const Frame own = Frame::around(box);
+    const ResidentCloud local(backend, own.enter(cloud));
+    std::vector<Index> chosen(count);
     std::iota(chosen.begin(), chosen.end(), 0);
-    if (size > points_) {
-      const Buffer<Point<float>> local = to_backend(backend, Frame::around(shape.box).enter(cloud));
-      chosen = farthest_points(backend, points(reinterpret_cast<const float*>(local.data()), size), points_);
-    }
-    for (Size i = 0; i < points_; ++i) shape.points[i] = cloud[chosen[i % chosen.size()]];
-    box_.include(shape.box.min);
-    box_.include(shape.box.max);
-    shapes_.push_back(std::move(shape));
+    if (count > points_) chosen = farthest_points(backend, local.view(), points_);
+    std::vector<Point<double>> kept = select(cloud, chosen);
+    const double gap = own.radius * spacing(backend, ResidentCloud(backend, own.enter(kept)).view());
+    for (Size i = count; i < points_; ++i) kept.push_back(cloud[i % count]);
+    box_.include(box.min);
+    box_.include(box.max);
+    shapes_.push_back({box, std::move(kept), gap});
   }
 
   Size size() const { return std::ssize(shapes_); }
   Size cloud_size() const { return points_; }
 
-  DataSummary summary(const TrainingSettings& training) const {
+  /// One cloud in the networks' frame.
+  Placed placed(Size index, const Placement& placement) const {
+    const Shape& shape = shapes_[index];
+    const Frame frame = placement.frame(Frame::around(box_), shape.box, up_);
+    return {frame.enter(shape.points), shape.spacing / frame.radius};
+  }
+
+  /// The index of a random cloud.
+  Size draw(Random& random, Part part = Part::all) const {
+    constexpr Size held_out_period = 16;
+    while (true) {
+      const auto [first, count] = draw_source(random);
+      const Size index = first + random.below(count);
+      const bool held_out = (index + 1) % held_out_period == 0;
+      if (part == Part::all || size() < held_out_period || held_out == (part == Part::held_out)) return index;
+    }
+  }
+
+  DataSummary summary(const Placement& placement) const {
     detail::Checksum checksum;
-    for (const Shape& shape : shapes_) {
-      for (const Point<float>& point : frame(shape, training).enter(shape.points)) checksum.add(point);
+    for (Size i = 0; i < size(); ++i) {
+      for (const Point<float>& point : placed(i, placement).points) checksum.add(point);
     }
     return {size(), checksum.value(), Frame::around(box_)};
   }
 
   /// Throws mrc::Error unless `prior` was trained on exactly these clouds.
   void check_same(const Prior& prior) const {
-    if (summary(prior.training).checksum == prior.data.checksum) return;
+    if (summary(prior.placement()).checksum == prior.data.checksum) return;
     throw Error(detail::join("the checkpoint was trained on other clouds or with another up axis (", prior.data.clouds,
                              " clouds then, ", size(), " now)"));
   }
 
-  /// A batch of random clouds in the networks' frame, each turned as the settings say: batch x points x 3.
+  /// Random clouds in the networks' frame, each turned as `placement` says: count x points x 3.
   template <class T>
-  std::vector<T> sample(const TrainingSettings& training, Random& random) const {
+  std::vector<T> sample(Size count, const Placement& placement, Random& random) const {
     std::vector<T> xyz;
-    xyz.reserve(training.batch * points_ * 3);
-    for (Size i = 0; i < training.batch; ++i) {
-      const Shape& shape = shapes_[random.below(size())];
-      std::vector<Point<float>> cloud = frame(shape, training).enter(shape.points);
-      for (const Axis axis : {Axis::x, Axis::y, Axis::z}) {
-        if (training.rotation == Rotation::all || (training.rotation == Rotation::heading && axis == Axis::z)) {
-          rotate(cloud, axis, random.uniform(0, 2 * std::numbers::pi));
-        }
-      }
-      for (const Point<float>& point : cloud) xyz.insert(xyz.end(), point.begin(), point.end());
+    for (Size i = 0; i < count; ++i) {
+      std::vector<Point<float>> cloud = placed(draw(random), placement).points;
+      turn(cloud, placement.rotation, random);
+      append_coordinates(xyz, cloud, points_);
     }
     return xyz;
   }
@@ -77,16 +115,27 @@ class Dataset {
   struct Shape {
     Box box;
     std::vector<Point<double>> points;
+    double spacing = 0;
   };
 
-  Frame frame(const Shape& shape, const TrainingSettings& training) const {
-    return network_frame(training, Frame::around(box_), shape.box, up_);
+  /// The first cloud of a random source, and how many it has.
+  std::pair<Size, Size> draw_source(Random& random) const {
+    if (source_starts_.size() == 1) return {0, size()};
+    std::pair<Size, Size> drawn;
+    double total = 0;
+    for (std::size_t i = 0; i < source_starts_.size(); ++i) {
+      const Size count = (i + 1 < source_starts_.size() ? source_starts_[i + 1] : size()) - source_starts_[i];
+      total += std::sqrt(count);
+      if (random.uniform() * total < std::sqrt(count)) drawn = {source_starts_[i], count};
+    }
+    return drawn;
   }
 
   Size points_;
   Axis up_;
   Box box_;
   std::vector<Shape> shapes_;
+  std::vector<Size> source_starts_{0};
 };
 
 }  // namespace mrc

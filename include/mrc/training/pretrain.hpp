@@ -7,7 +7,8 @@
 #include <limits>
 
 #include "mrc/io/prior_file.hpp"
-#include "mrc/training/trainer.hpp"
+#include "mrc/training/compact_trainer.hpp"
+#include "mrc/training/paper_trainer.hpp"
 
 namespace mrc {
 
@@ -23,7 +24,7 @@ struct TrainingRun {
 
 struct TrainingProgress {
   Size steps = 0;
-  TrainingLosses losses;
+  Losses losses;
   double seconds_spent = 0;
   double seconds_left = 0;
 };
@@ -33,8 +34,8 @@ using TrainingCallback = std::function<bool(const TrainingProgress&)>;
 
 /// Trains until a limit is reached, and leaves a checkpoint of the end. If it throws Diverged, the checkpoint on disk
 /// is the last good one.
-template <Backend B>
-Prior pretrain(Trainer<B>& trainer, const TrainingRun& run, const TrainingCallback& callback = {}) {
+template <class AnyTrainer>
+Prior pretrain(AnyTrainer& trainer, const TrainingRun& run, const TrainingCallback& callback = {}) {
   detail::require(run.steps != TrainingRun::unlimited || std::isfinite(run.seconds), "pretrain: the run has no limit");
   const auto began = std::chrono::steady_clock::now();
   const auto elapsed = [&] { return std::chrono::duration<double>(std::chrono::steady_clock::now() - began).count(); };
@@ -42,7 +43,8 @@ Prior pretrain(Trainer<B>& trainer, const TrainingRun& run, const TrainingCallba
   double saved_at = 0, seconds_per_step = 0;
 
   while (trainer.steps() < run.steps && elapsed() + seconds_per_step < run.seconds) {
-    trainer.step();
+    trainer.step(
+        std::max(static_cast<double>(trainer.steps()) / static_cast<double>(run.steps), elapsed() / run.seconds));
     if (!run.checkpoint.empty() && elapsed() - saved_at >= run.seconds_between_checkpoints) {
       save_checkpoint(run.checkpoint, trainer.checkpoint());
       saved_at = elapsed();

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "cuda/cases/outcome.hpp"
+#include "mrc/inversion/guided_inverter.hpp"
 #include "mrc/inversion/inverter.hpp"
 #include "support/small_model.hpp"
 
@@ -19,25 +20,49 @@ inline std::vector<float> joined(const NamedTensors& tensors, const std::string&
 
 inline constexpr double accumulated_rounding = 1e-4;
 
+inline std::vector<double> loss_values(const Losses& losses) {
+  std::vector<double> values;
+  values.reserve(losses.entries.size());
+  for (const Losses::Entry& entry : losses.entries) values.push_back(entry.value);
+  return values;
+}
+
+struct CompactCase {
+  template <class B>
+  Outcome operator()(B& backend) const {
+    const Dataset data = cartons(backend, 80);
+    CompactTrainer trainer(backend, data, small_compact());
+    trainer.step(0);
+    const Checkpoint checkpoint = trainer.checkpoint();
+    const Guesses guesses = GuidedInverter(backend, checkpoint.prior)({carton_scan(30), carton_scan(20)}, 2);
+    std::vector<float> xyz;
+    append_coordinates(xyz, guesses.points, std::ssize(guesses.points));
+    Outcome outcome;
+    outcome.add("losses", loss_values(trainer.losses()), accumulated_rounding);
+    outcome.add("gradients", joined(checkpoint.optimiser, "optimiser"), accumulated_rounding);
+    outcome.add("points", xyz, accumulated_rounding);
+    outcome.add("logits", guesses.logits, accumulated_rounding);
+    return outcome;
+  }
+};
+
 struct TrainingCase {
   Size steps;
 
   template <class B>
   Outcome operator()(B& backend) const {
     const Dataset data = cartons(backend, small_model().points());
-    Trainer trainer(backend, data, small_model(), small_training());
+    PaperTrainer trainer(backend, data, small_model(), small_training());
     Outcome outcome;
     while (trainer.steps() < steps) {
       trainer.step();
-      const TrainingLosses& losses = trainer.losses();
-      outcome.add("losses", std::vector{losses.distance, losses.penalty, losses.adversarial, losses.patch_variance},
-                  accumulated_rounding);
+      outcome.add("losses", loss_values(trainer.losses()), accumulated_rounding);
     }
     // Adam turns a gradient that is only rounding error into a full step, which some of a critic's biases have. Its
     // second moments, the squares of all the gradients, have no such trouble.
     const Checkpoint checkpoint = trainer.checkpoint();
     outcome.add("generator", joined(*checkpoint.prior.weights, "generator"), accumulated_rounding);
-    for (const std::string network : {"adam.generator", "adam.discriminator"}) {
+    for (const std::string network : {"optimiser.generator", "optimiser.discriminator"}) {
       outcome.add(network, joined(checkpoint.optimiser, network, "second_moment"), accumulated_rounding);
     }
     return outcome;

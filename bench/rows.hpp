@@ -1,0 +1,150 @@
+#pragma once
+
+// The benchmarks, for any back end. torch_baseline.py and torch_kernels.py time the same work in PyTorch.
+
+#include <benchmark/benchmark.h>
+
+#include <algorithm>
+#include <cmath>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "mrc/completion/completer.hpp"
+#include "mrc/io/prior_file.hpp"
+#include "mrc/shapes/carton.hpp"
+#include "mrc/shapes/plant.hpp"
+#include "mrc/training/compact_trainer.hpp"
+#include "mrc/training/paper_trainer.hpp"
+
+namespace mrc::bench {
+
+/// Times `work` after a first call, waiting for the back end each time. One call does `repeats` of the row's unit.
+template <class B, class Work>
+void time(benchmark::State& state, B& backend, const Work& work, Size repeats = 1) {
+  const auto run = [&] {
+    work();
+    if constexpr (requires { backend.synchronize(); }) backend.synchronize();
+  };
+  run();
+  while (state.KeepRunningBatch(repeats)) run();
+}
+
+template <class B>
+Dataset cartons(B& backend) {
+  Dataset data(2048);
+  Random random(0);
+  for (int i = 0; i < 16; ++i) data.add(backend, carton(random, data.cloud_size()));
+  return data;
+}
+
+// A step skips the points that the mask hides, and an untrained generator's tight clumps would hide nearly all. So the
+// branches are widened until its points spread out, as in the PyTorch baseline, and the scan is half of a sample.
+inline Prior spread_out(Prior prior) {
+  NamedTensors weights = *prior.weights;
+  Random random(2);
+  for (auto& [name, tensor] : weights) {
+    if (!name.ends_with(".branch")) continue;
+    const double bound = std::sqrt(3.0 / static_cast<double>(tensor.cols));
+    for (float& value : tensor.values) value = static_cast<float>(random.uniform(-bound, bound));
+  }
+  prior.weights = std::make_shared<const NamedTensors>(std::move(weights));
+  return prior;
+}
+
+template <class B>
+void inversion_step(benchmark::State& state) {
+  B backend;
+  const Dataset data = cartons(backend);
+  const Prior prior = spread_out(PaperTrainer(backend, data, PaperRecipe{}).prior());
+  Inverter inverter(backend, prior, {.candidates = 16});
+  std::vector<Point<float>> scan = inverter.draw(Random(1).normals<float>(prior.paper().model.latent_size()));
+  std::sort(scan.begin(), scan.end());
+  scan.resize(1024);
+  inverter.start(scan);
+  inverter.begin({1, 1e-9, 1e-9});  // So small that the mask, and with it the work, stays the same.
+  constexpr Size steps = Inverter<B>::steps_between_calls;
+  time(
+      state, backend, [&] { backend.replay(steps, [&] { inverter.step(); }); }, steps);
+  state.counters["masked_points"] = static_cast<double>(inverter.result().masked_points);
+}
+
+template <class B, void (PaperTrainer<B>::*Step)(Random&)>
+void paper_training_step(benchmark::State& state) {
+  B backend;
+  const Dataset data = cartons(backend);
+  PaperTrainer trainer(backend, data, PaperRecipe{.training = {.batch = 16}});
+  Random random(0);
+  time(state, backend, [&] { (trainer.*Step)(random); });
+}
+
+template <class B>
+void compact_training_step(benchmark::State& state) {
+  B backend;
+  const Dataset data = cartons(backend);
+  CompactTrainer trainer(backend, data, CompactRecipe{});
+  time(state, backend, [&] { trainer.step(0); });
+}
+
+template <class B, Preset preset>
+void completion(benchmark::State& state) {
+  B backend;
+  Random random(3);
+  const std::vector<Point<double>> shape = plant(random, 6000, PlantForm::grass);
+  const std::vector<Point<double>> scan =
+      degrade(shape, bounds(shape).diagonal() / 200, {0, 1, 0, 0.002}, random).points;
+  Completer completer(backend, load_prior(MRC_PRIORS_DIR "/plant.safetensors"), CompletionSettings::preset(preset));
+  time(state, backend, [&] { completer(points(scan)); });
+  state.counters["scan_points"] = static_cast<double>(scan.size());
+}
+
+enum class Kernel { chamfer, knn5, knn16, fps };
+
+/// The arguments are the clouds and the points in each, which are normally distributed.
+template <class B, Kernel kernel>
+void geometry(benchmark::State& state) {
+  B backend;
+  const Size clouds = state.range(0), size = state.range(1), total = clouds * size, k = kernel == Kernel::knn5 ? 5 : 16;
+  const auto xyz = to_backend(backend, Random(4).normals<float>(2 * total * 3));
+  const Points<float> a = points(xyz.data(), total).split(clouds),
+                      b = points(xyz.data() + 3 * total, total).split(clouds);
+  const Buffer<float> distances(backend, total * k), losses(backend, clouds), gradient(backend, total * 3);
+  const Buffer<Index> indices(backend, total * k);
+  const NeighbourArrays<float> there{distances.data(), indices.data()},
+      back{distances.data() + total, indices.data() + total};
+  time(state, backend, [&] {
+    if (kernel == Kernel::chamfer) {
+      backend.chamfer(a, b, ChamferKind::squared, {there, back, losses.data(), gradient.data()});
+    } else if (kernel == Kernel::fps) {
+      backend.farthest_points(a, std::min<Size>(size / 4, 4096), 0, indices.data());
+    } else {
+      backend.knn(a, b, k, there);
+    }
+  });
+}
+
+/// `shapes` are the clouds and points for the geometry rows.
+template <class B>
+int run_all(int argc, char** argv, const std::vector<std::vector<Size>>& shapes) {
+  const auto add = [](const char* name, void (*row)(benchmark::State&)) {
+    return benchmark::RegisterBenchmark(name, row)->Unit(benchmark::kMillisecond);
+  };
+  add("paper/inversion_step", inversion_step<B>);
+  add("paper/critic_step", paper_training_step<B, &PaperTrainer<B>::critic_step>);
+  add("paper/generator_step", paper_training_step<B, &PaperTrainer<B>::generator_step>);
+  add("compact/training_step", compact_training_step<B>);
+  add("compact/complete/fast", completion<B, Preset::fast>);
+  add("compact/complete/default", completion<B, Preset::standard>);
+  add("compact/complete/best", completion<B, Preset::best>);
+  for (auto* row :
+       {add("batched/chamfer", geometry<B, Kernel::chamfer>), add("batched/knn5", geometry<B, Kernel::knn5>),
+        add("batched/knn16", geometry<B, Kernel::knn16>), add("batched/fps", geometry<B, Kernel::fps>)}) {
+    for (const std::vector<Size>& shape : shapes) row->Args(shape);
+  }
+  benchmark::Initialize(&argc, argv);
+  if (benchmark::ReportUnrecognizedArguments(argc, argv)) return 2;
+  benchmark::RunSpecifiedBenchmarks();
+  return 0;
+}
+
+}  // namespace mrc::bench

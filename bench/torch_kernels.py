@@ -1,0 +1,83 @@
+#!/usr/bin/env python3
+"""Times mrc_bench's batched/ rows in plain PyTorch, and in PyTorch3D, Kaolin and pointnet2_ops where installed.
+
+Prints JSON: for each row, the median milliseconds of each peer.
+"""
+
+import argparse
+import json
+from collections.abc import Callable
+from functools import partial
+from importlib import import_module
+from importlib.util import find_spec
+
+import torch
+from torch import Tensor
+from torch_baseline import time_step
+
+Kernel = Callable[[Tensor, Tensor], object]
+
+
+def samples(a: Tensor) -> int:
+    return min(a.shape[1] // 4, 4096)
+
+
+def nearest(a: Tensor, b: Tensor, k: int) -> Tensor:
+    """In slices of queries, so that a million points fit in memory."""
+    parts = (torch.cdist(part, b) for part in a.detach().split(max(2**30 // b.numel(), 1), dim=1))
+    return torch.cat([d.argmin(2, keepdim=True) if k == 1 else d.topk(k, largest=False).indices for d in parts], 1)
+
+
+def chamfer(a: Tensor, b: Tensor) -> Tensor:
+    with torch.no_grad():
+        there, back = nearest(a, b, 1).expand(-1, -1, 3), nearest(b, a, 1).expand(-1, -1, 3)
+    return (a - b.gather(1, there)).square().mean() + (b - a.gather(1, back)).square().mean()
+
+
+def farthest_points(a: Tensor, _: Tensor) -> None:
+    gaps, newest = torch.full_like(a[..., 0], torch.inf), a[:, :1]
+    for _sample in range(samples(a)):
+        gaps = gaps.minimum((a - newest).square().sum(2))
+        newest = a.gather(1, gaps.argmax(1)[:, None, None].expand(-1, 1, 3))
+
+
+def with_gradient(loss: Callable[[Tensor, Tensor], Tensor]) -> Kernel:
+    def run(a: Tensor, b: Tensor) -> object:
+        a = a.detach().requires_grad_()
+        return torch.autograd.grad(loss(a, b).sum(), a)
+
+    return run
+
+
+def peers(device: str) -> dict[str, dict[str, Kernel]]:
+    found: dict[str, dict[str, Kernel]] = {"torch": {"chamfer": with_gradient(chamfer), "fps": farthest_points}}
+    found["torch"] |= {f"knn{k}": partial(nearest, k=k) for k in (5, 16)}
+    if find_spec("pytorch3d"):
+        ops, losses = import_module("pytorch3d.ops"), import_module("pytorch3d.loss")
+        found["pytorch3d"] = {f"knn{k}": partial(ops.knn_points, K=k) for k in (5, 16)}
+        found["pytorch3d"]["chamfer"] = with_gradient(lambda a, b: losses.chamfer_distance(a, b)[0])
+        found["pytorch3d"]["fps"] = lambda a, _: ops.sample_farthest_points(a, K=samples(a))
+    if device == "cuda" and find_spec("kaolin"):
+        found["kaolin"] = {"chamfer": with_gradient(import_module("kaolin.metrics.pointcloud").chamfer_distance)}
+    if device == "cuda" and find_spec("pointnet2_ops"):
+        sample = import_module("pointnet2_ops.pointnet2_utils").furthest_point_sample
+        found["pointnet2_ops"] = {"fps": lambda a, _: sample(a, samples(a))}
+    return found
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--device", choices=("cpu", "cuda"), default="cpu")
+    device = parser.parse_args().device
+    rows: dict[str, dict[str, float]] = {}
+    for clouds, size in [(1, 2048), (32, 2048)] + [(1, 1_000_000)] * (device == "cuda"):
+        a, b = torch.randn(2, clouds, size, 3, device=device)
+        for peer, kernels in peers(device).items():
+            for name, kernel in kernels.items():
+                milliseconds = time_step(partial(kernel, a, b), device, seconds=0.3, long_enough=2)
+                rows.setdefault(f"batched/{name}/{clouds}/{size}", {})[peer] = milliseconds
+    print(json.dumps(rows))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,87 @@
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+#include <memory>
+#include <vector>
+
+#include "mrc/completion/calibration.hpp"
+#include "mrc/completion/scan_frame.hpp"
+#include "mrc/completion/settings.hpp"
+#include "mrc/inversion/inverter.hpp"
+
+namespace mrc {
+
+/// A whole shape as a prior knows it: a code, and where its cloud goes.
+struct LatentShape {
+  ShapeCode code;
+  Frame frame;
+};
+
+/// The shape `share` of the way from a to b.
+inline LatentShape blend(LatentShape a, const LatentShape& b, double share) {
+  a.code = blend(a.code, b.code, share);
+  for (int axis = 0; axis < 3; ++axis)
+    a.frame.centre[axis] = std::lerp(a.frame.centre[axis], b.frame.centre[axis], share);
+  a.frame.radius = std::lerp(a.frame.radius, b.frame.radius, share);
+  return a;
+}
+
+/// Sampling and morphing, with either model.
+template <Backend B>
+class LatentSpace {
+ public:
+  LatentSpace(B& backend, const Prior& prior, CompletionSettings settings = {}) : prior_(prior), up_(settings.up) {
+    if (prior.is_compact()) {
+      compact_ = std::make_unique<GuidedInverter<B>>(backend, prior);
+      return;
+    }
+    for (Stage& stage : settings.paper.stages) stage.weight_rate = 0;  // So that the latent alone is the shape.
+    paper_ = std::make_unique<Inverter<B>>(backend, prior, settings.paper);
+  }
+
+  /// A random shape. The compact model's codes follow no simple law, so it blends two like ones of those that it keeps.
+  LatentShape sample(Random& random) const {
+    const Frame frame = prior_.placement().frame(prior_.data.frame, {{-1, -1, -1}, {1, 1, 1}}, up_);
+    if (paper_) return {{random.normals<float>(prior_.paper().model.latent_size())}, frame};
+    const std::vector<ShapeCode> kept = kept_codes();
+    if (kept.empty()) throw Error("a checkpoint cannot be sampled; use the finished prior");
+    const ShapeCode& first = kept[random.below(std::ssize(kept))];
+    return {blend(first, most_alike(first, kept), random.uniform(0, 0.5)), frame};
+  }
+
+  /// The shape that best explains a cloud in host memory. Throws as Completer does.
+  template <class T>
+  LatentShape fit(const Points<T>& cloud) {
+    const std::vector<Point<double>> finite = finite_points(cloud);
+    const Frame frame = scan_frame(prior_, finite, up_);
+    return {paper_ ? ShapeCode{(*paper_)(frame.enter(finite)).latent} : compact_->encode(frame.enter(finite)), frame};
+  }
+
+  std::vector<Point<double>> draw(const LatentShape& shape) {
+    std::vector<Point<double>> cloud;
+    for (const Point<float>& point : paper_ ? paper_->draw(shape.code.latent) : compact_->draw(shape.code))
+      cloud.push_back(shape.frame.leave(point));
+    return cloud;
+  }
+
+ private:
+  std::vector<ShapeCode> kept_codes() const {
+    const CompactSettings& model = prior_.compact().model;
+    const Tensor rows = Calibration::find(prior_, Calibration::shapes_tensor,
+                                          {0, model.latent + model.patches * (3 + model.width), {}});
+    std::vector<ShapeCode> codes;
+    for (auto row = rows.values.begin(); row != rows.values.end(); row += rows.cols) {
+      const auto centres = row + model.latent, tokens = centres + 3 * model.patches;
+      codes.push_back({{row, centres}, {centres, tokens}, {tokens, row + rows.cols}});
+    }
+    return codes;
+  }
+
+  Prior prior_;
+  Axis up_;
+  std::unique_ptr<GuidedInverter<B>> compact_;
+  std::unique_ptr<Inverter<B>> paper_;
+};
+
+}  // namespace mrc

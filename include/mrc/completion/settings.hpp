@@ -1,0 +1,47 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+
+#include "mrc/geometry/frame.hpp"
+#include "mrc/inversion/settings.hpp"
+
+namespace mrc {
+
+enum class Preset { fast, standard, best };
+
+struct CompletionSettings {
+  Axis up = Axis::z;
+  std::uint64_t seed = 0;
+  std::optional<Size> added_points = {};     ///< Exactly this many, if any are added. By default, as dense as the scan.
+  std::optional<Point<double>> sensor = {};  ///< Where the scan was taken from. Nothing is added in front of the scan.
+  double jitter = 0;                         ///< The standard deviation of noise on the fitted latent.
+
+  // For the compact model.
+  double min_confidence = 0.5;  ///< Below this a point is a guess, and is left out.
+  Size views = 16;              ///< Turned and mirrored copies of the scan whose answers are compared.
+  Size steps = 0;               ///< Of Mk-Mask inversion, from the encoder's guess.
+  bool refuse_foreign = true;   ///< Return a scan unchanged if it is not of the prior's kind.
+
+  InversionSettings paper = {};  ///< For the paper's model.
+
+  static CompletionSettings preset(Preset preset) {
+    if (preset == Preset::fast) return {.views = 1, .paper = {.stages = schedule(30), .candidates = 100}};
+    if (preset == Preset::best) return {.views = 64, .paper = {.stages = schedule(400), .candidates = 1000}};
+    return {};
+  }
+
+  /// Throws std::invalid_argument with the setting at fault.
+  void check() const {
+    constexpr Size most_views = 1024;
+    detail::require(added_points.value_or(0) >= 0, "the number of added points cannot be negative");
+    detail::require(!sensor || is_finite(*sensor), "the sensor's position is not finite");
+    detail::require(jitter >= 0 && std::isfinite(jitter), "the jitter must be 0 or more, got ", jitter);
+    detail::require(min_confidence >= 0 && min_confidence <= 1, "a confidence is from 0 to 1, got ", min_confidence);
+    detail::require(views >= 1 && views <= most_views, "there can be 1 to ", most_views, " views, got ", views);
+    detail::require(steps >= 0, "the steps cannot be negative");
+    paper.check();
+  }
+};
+
+}  // namespace mrc

@@ -1,0 +1,138 @@
+#pragma once
+
+// The compact model sees a scan from several headings, mirrored and sampled anew. What is really there comes back in
+// the same place each time, and what is invented does not.
+
+#include <algorithm>
+#include <cmath>
+#include <numbers>
+#include <numeric>
+#include <vector>
+
+#include "mrc/geometry/spacing.hpp"
+#include "mrc/inversion/guided_inverter.hpp"
+
+namespace mrc {
+
+/// The first view's points, each moved to the mean of the views that agree with it, with the evidence for it.
+struct Consensus {
+  std::vector<Point<float>> points;
+  std::vector<float> logits, log_errors;  ///< Means over the views that agree.
+  std::vector<float> agreements;          ///< From 0 to 1: how well the other views agree. 0 if there are none.
+  std::vector<float> summary;             ///< The encoder's, averaged over the views.
+  std::vector<float> reaches = {};        ///< To the sixth nearest point. Where points are scattered, they are guesses.
+  float mean_log_error = 0;               ///< How hard the scan is as a whole.
+  double diagonal = 0;                    ///< Of the first view's box: the unit of the errors.
+};
+
+namespace detail {
+
+struct View {
+  bool mirrored = false;
+  double heading = 0;
+  Frame frame;
+
+  /// Also sets the frame, which depends on the turned scan's box.
+  std::vector<Point<float>> enter(std::vector<Point<float>> scan, const Placement& placement) {
+    mirror(scan);
+    rotate(scan, Axis::z, heading);
+    frame = placement.frame({}, bounds(scan));
+    return frame.enter(scan);
+  }
+
+  std::vector<Point<float>> leave(std::vector<Point<float>> cloud) const {
+    for (Point<float>& point : cloud) {
+      const auto [x, y, z] = frame.leave(point);
+      point = {static_cast<float>(x), static_cast<float>(y), static_cast<float>(z)};
+    }
+    rotate(cloud, Axis::z, -heading);
+    mirror(cloud);
+    return cloud;
+  }
+
+  void mirror(std::vector<Point<float>>& cloud) const {
+    for (Point<float>& point : cloud) point[1] = mirrored ? -point[1] : point[1];
+  }
+};
+
+/// `guesses` holds `views` clouds in one frame.
+template <class B>
+Consensus agree(B& backend, const Guesses& guesses, Size views) {
+  const Size size = std::ssize(guesses.points) / views, width = std::ssize(guesses.summaries) / views;
+  const auto first = [size](const auto& all) { return std::vector(all.begin(), all.begin() + size); };
+  Consensus result{first(guesses.points), first(guesses.logits), first(guesses.log_errors), std::vector<float>(size),
+                   std::vector<float>(width)};
+  result.diagonal = bounds(result.points).diagonal();
+  for (Size i = 0; i < views * width; ++i)
+    result.summary[i % width] += guesses.summaries[i] / static_cast<float>(views);
+  if (views == 1) return result;
+
+  const ResidentCloud all(backend, guesses.points);
+  Points<float> others = all.view().split(views), anchors = others;
+  others.data += others.cloud_stride;
+  others.clouds = anchors.clouds = views - 1;
+  anchors.cloud_stride = 0;
+  const Neighbours<float> nearest = knn(backend, anchors, others, 1);
+  const auto reach = static_cast<float>(0.02 * result.diagonal);
+  for (Size i = 0; i < size; ++i) {
+    float total = 1;
+    for (Size view = 1; view < views; ++view) {
+      const Size match = (view - 1) * size + i, other = view * size + std::max(nearest.indices[match], 0);
+      const float weight = std::exp(-nearest.squared_distances[match] / (2 * reach * reach));
+      total += weight;
+      const auto blend = [share = weight / total](float& mean, float value) { mean += share * (value - mean); };
+      for (int axis = 0; axis < 3; ++axis) blend(result.points[i][axis], guesses.points[other][axis]);
+      blend(result.logits[i], guesses.logits[other]);
+      blend(result.log_errors[i], guesses.log_errors[other]);
+    }
+    result.agreements[i] = (total - 1) / static_cast<float>(views - 1);
+  }
+  return result;
+}
+
+}  // namespace detail
+
+struct ViewSettings {
+  Size views = 1;
+  Size steps = 0;
+  double jitter = 0;
+};
+
+/// `scan` is in the networks' frame, and so is the result.
+template <Backend B>
+Consensus consult_views(B& backend, GuidedInverter<B>& inverter, const CompactRecipe& recipe,
+                        std::vector<Point<float>> scan, const ViewSettings& settings, Random& random) {
+  constexpr Size batch = 8;  // Keeps the activations in cache, and memory independent of the number of views.
+  const Placement& placement = recipe.training.placement;
+  const double turn = placement.rotation == Rotation::none ? 0 : 2 * std::numbers::pi, phase = random.uniform();
+  std::vector<typename B::Scalar> shift = random.normals<typename B::Scalar>(recipe.model.latent);
+  for (auto& value : shift) value *= settings.jitter;
+
+  Guesses all;
+  const auto append = [](auto& to, const auto& from) { to.insert(to.end(), from.begin(), from.end()); };
+  for (Size first = 0; first < settings.views; first += batch) {
+    std::vector<detail::View> views;
+    std::vector<std::vector<Point<float>>> scans;
+    for (Size i = first; i < std::min(first + batch, settings.views); ++i) {
+      std::swap(scan[0], scan[random.below(std::ssize(scan))]);  // Sampling starts at the first point.
+      views.push_back({i % 2 == 1, turn * (phase + static_cast<double>(i) / static_cast<double>(settings.views)), {}});
+      scans.push_back(views.back().enter(scan, placement));
+    }
+    const Guesses guesses = inverter(scans, settings.steps, shift);
+    auto cloud = guesses.points.begin();
+    for (const detail::View& view : views) {
+      append(all.points, view.leave({cloud, cloud + recipe.model.points()}));
+      cloud += recipe.model.points();
+    }
+    append(all.logits, guesses.logits);
+    append(all.log_errors, guesses.log_errors);
+    append(all.summaries, guesses.summaries);
+  }
+  Consensus consensus = detail::agree(backend, all, settings.views);
+  consensus.reaches = distances(backend, consensus.points, consensus.points, std::min<Size>(7, recipe.model.points()));
+  consensus.mean_log_error =
+      std::accumulate(all.log_errors.begin(), all.log_errors.end(), 0.0) / static_cast<double>(all.points.size());
+  return consensus;
+}
+
+}  // namespace mrc

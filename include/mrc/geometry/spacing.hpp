@@ -1,0 +1,48 @@
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+#include <numbers>
+#include <vector>
+
+#include "mrc/geometry/knn.hpp"
+
+namespace mrc {
+
+/// A copy of a host cloud in a back end's memory, which the geometry functions take as points.
+class ResidentCloud {
+ public:
+  template <class B>
+  ResidentCloud(B& backend, const std::vector<Point<float>>& cloud) : buffer_(to_backend(backend, cloud)) {}
+
+  Points<float> view() const { return points(reinterpret_cast<const float*>(buffer_.data()), buffer_.size()); }
+
+ private:
+  Buffer<Point<float>> buffer_;
+};
+
+/// How far each point of one host cloud is from its k-th nearest in another.
+template <GeometryBackend B>
+std::vector<float> distances(B& backend, const std::vector<Point<float>>& from, const std::vector<Point<float>>& to,
+                             Size k = 1) {
+  const std::vector<float> squares =
+      knn(backend, ResidentCloud(backend, from).view(), ResidentCloud(backend, to).view(), k).squared_distances;
+  std::vector<float> result(from.size());
+  for (Size i = 0; i < std::ssize(from); ++i) result[i] = std::sqrt(squares[(i + 1) * k - 1]);
+  return result;
+}
+
+/// The side of the square of surface that a typical point stands for, judged from the neighbours of up to 256 points.
+template <GeometryBackend B>
+double spacing(B& backend, const Points<float>& cloud) {
+  detail::require(cloud.clouds == 1 && cloud.size > 1, "spacing: expected one cloud of two or more points");
+  const Size stride = ceil_div(cloud.size, 256), k = std::min<Size>(9, cloud.size);
+  const Points<float> some{cloud.data, cloud.size / stride, cloud.point_stride * stride, cloud.axis_stride};
+  const std::vector<float> squares = knn(backend, some, cloud, k).squared_distances;
+  std::vector<float> reaches;
+  for (Size i = 1; i <= some.size; ++i) reaches.push_back(squares[i * k - 1]);
+  std::nth_element(reaches.begin(), reaches.begin() + some.size / 2, reaches.end());
+  return std::sqrt(std::numbers::pi * reaches[some.size / 2] / static_cast<double>(k - 1));
+}
+
+}  // namespace mrc

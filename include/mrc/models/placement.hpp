@@ -1,0 +1,46 @@
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+#include <vector>
+
+#include "mrc/geometry/frame.hpp"
+
+namespace mrc {
+
+/// The fewest points in a scan, a training cloud or a generated cloud.
+inline constexpr Size fewest_points = 32;
+
+/// Throws mrc::Error, with the cause, if the networks cannot take this cloud.
+inline void check_cloud(const std::vector<Point<double>>& cloud) {
+  if (std::ssize(cloud) < fewest_points) {
+    throw Error(detail::join("too few points: ", cloud.size(), ", and at least ", fewest_points, " are needed"));
+  }
+  const double size = bounds(cloud).longest_side();
+  if (size == 0) throw Error("all its points are in one place");
+  if (!std::isfinite(size) || !std::all_of(cloud.begin(), cloud.end(), is_finite))
+    throw Error("its coordinates are not finite");
+}
+
+/// Random turns of the training clouds: none, about the up axis, or about x, y and z as in the paper.
+enum class Rotation { none, heading, all };
+
+/// How clouds are put before the networks. Training clouds and scans go through the same rule.
+struct Placement {
+  bool centre = true;  ///< Centre each cloud on its own box. Otherwise all share the box of the whole training set,
+  bool scale = true;   ///< and likewise for scaling the longest side to (-1, 1).
+  Rotation rotation = Rotation::heading;
+
+  bool operator==(const Placement&) const = default;
+
+  /// For clouds that share a frame, in which the scans will be too.
+  static Placement aligned() { return {false, false, Rotation::none}; }
+
+  /// The frame for a cloud with this box.
+  Frame frame(const Frame& shared, const Box& box, Axis up = Axis::z) const {
+    const Frame own = Frame::around(box);
+    return {centre ? own.centre : shared.centre, scale && own.radius > 0 ? own.radius : shared.radius, up};
+  }
+};
+
+}  // namespace mrc

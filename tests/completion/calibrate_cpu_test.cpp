@@ -1,0 +1,75 @@
+#include "mrc/completion/calibrate.hpp"
+
+#include "mrc/completion/latent_space.hpp"
+#include "mrc/cpu/cpu.hpp"
+#include "mrc/geometry/metrics.hpp"
+#include "mrc/training/pretrain.hpp"
+#include "support/small_model.hpp"
+#include "support/values.hpp"
+
+namespace mrc::test {
+
+TEST_CASE("logistic regression recovers the model that made its labels") {
+  Cpu cpu(1);
+  Random random(22);
+  LogisticFit fit;
+  for (int i = 0; i < 20000; ++i) {
+    const Floats x{static_cast<float>(random.uniform(9, 11)), static_cast<float>(random.uniform(-10, 10))};
+    fit.add(x, random.uniform() < 1 / (1 + std::exp(-(2 * x[0] - 0.3 * x[1] - 20))));
+  }
+  const Floats model = fit.solve(cpu, 0).values;
+  REQUIRE(model[0] == Approx(2).epsilon(0.05));
+  REQUIRE(model[1] == Approx(-0.3).epsilon(0.05));
+  REQUIRE(model[2] == Approx(-20).epsilon(0.05));
+}
+
+TEST_CASE("the compact model learns, the same at any thread count") {
+  const auto train = [](int threads) {
+    Cpu cpu(threads);
+    const Dataset data = cartons(cpu, 300);
+    CompactRecipe recipe = small_compact();
+    recipe.training.batch = 8;
+    CompactTrainer trainer(cpu, data, recipe);
+    Doubles distances;
+    const Prior prior = pretrain(trainer, {.steps = 300}, [&](const TrainingProgress& progress) {
+      distances.push_back(progress.losses.entries[0].value);
+      return true;
+    });
+    REQUIRE(distances.back() < 0.75 * distances.front());
+    return *calibrate(cpu, prior, data, 10).weights;
+  };
+  REQUIRE((train(1) == train(3)));
+}
+
+TEST_CASE("Mk-Mask steps bring the compact model's guess nearer to the scan") {
+  Cpu cpu(1);
+  const Prior prior = untrained_compact_prior(cpu);
+  const std::vector<Point<float>> scan = carton_scan(24);
+  GuidedInverter inverter(cpu, prior);
+  const auto misfit = [&](Size steps) {
+    return coverage(cpu, points(scan), points(inverter({scan}, steps).points))[0].ucd;
+  };
+  REQUIRE(misfit(30) < 0.8 * misfit(0));
+}
+
+TEST_CASE("the paper's model gives variants, jitter, samples and morphs") {
+  Cpu cpu(1);
+  const Prior prior = untrained_prior(cpu);
+  const InversionSettings brief{.stages = schedule(1), .candidates = 9};
+  const std::vector<Point<float>> scan = carton_scan(50);
+  Inverter inverter(cpu, prior, brief);
+  const Inversion best = inverter(scan);
+  REQUIRE(inverter(scan, {}, 1).latent != best.latent);
+  REQUIRE(inverter(scan, {}, 2).latent != inverter(scan, {}, 1).latent);
+  Random random(1);
+  const Inversion fitted = inverter.result();
+  REQUIRE(inverter.jitter(0.1, random).cloud != fitted.cloud);
+
+  LatentSpace space(cpu, prior, {.paper = brief});
+  const LatentShape a = space.fit(points(scan)), b = space.sample(random);
+  REQUIRE(space.draw(blend(a, b, 0)) == space.draw(a));
+  REQUIRE(space.draw(blend(a, b, 1)) == space.draw(b));
+  REQUIRE(space.draw(a) != space.draw(b));
+}
+
+}  // namespace mrc::test

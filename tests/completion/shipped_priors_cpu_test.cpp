@@ -1,0 +1,97 @@
+#include <catch2/catch.hpp>
+
+#include "mrc/mrc.hpp"
+
+namespace mrc::test {
+namespace {
+
+Prior shipped(const std::string& name) { return load_prior(MRC_PRIORS_DIR "/" + name + ".safetensors"); }
+
+Example scanned(Cpu& cpu, const std::vector<Point<double>>& shape, Random& random,
+                Degradation degradation = {0, 1, 0, 0.002}) {
+  Dataset data(2048);
+  data.add(cpu, shape);
+  return make_example(data, 0, {.degradation = degradation, .stretch = 0}, random);
+}
+
+}  // namespace
+
+TEST_CASE("the plant prior improves on scans, and its confidence matches its accuracy") {
+  Cpu cpu;
+  Completer completer(cpu, shipped("plant"));
+  Random random(101);
+  double before = 0, after = 0, confidence = 0, right = 0, added = 0;
+  for (int i = 0; i < 30; ++i) {
+    const Example example = scanned(cpu, plant(random, 6000), random);
+    const Completion result = completer(points(example.scan.points));
+    const std::vector<Point<float>> output = Frame{}.enter(result.points);
+    const double limit = right_distance * bounds(example.truth).diagonal();
+    before += accuracy(cpu, points(example.scan.points), points(example.truth), limit)[0].cd_t / (limit * limit);
+    after += accuracy(cpu, points(output), points(example.truth), limit)[0].cd_t / (limit * limit);
+    const std::vector<float> errors = distances(cpu, output, example.truth);
+    for (Size j = 0; j < std::ssize(result.confidences); ++j, ++added) {
+      confidence += result.confidences[j];
+      right += errors[result.measured + j] < limit ? 1 : 0;
+    }
+  }
+  REQUIRE(after < 0.7 * before);
+  REQUIRE(confidence / added == Approx(right / added).margin(0.1));
+}
+
+TEST_CASE("the plant prior returns a box or a whole plot unchanged") {
+  Cpu cpu;
+  Completer completer(cpu, shipped("plant"));
+  Random random(102);
+  const auto box = scanned(cpu, carton(random, 6000), random, {0, 0, 0, 0.002}).scan.points;
+  for (const auto& scan : {box, plot(random, 8000, [&] { return Frame{}.enter(plant(random, 2000)); })}) {
+    const Completion result = completer(points(scan));
+    REQUIRE(result.status == Status::refused);
+    REQUIRE(result.points.size() == scan.size());
+  }
+}
+
+TEST_CASE("added points follow the scan's density, a requested count, and the sensor's view") {
+  Cpu cpu;
+  const Prior prior = shipped("carton");
+  Random random(103);
+  const auto three_faces = [&](Size count) {
+    std::vector<Point<double>> scan(count);
+    for (Size i = 0; i < count; ++i) {
+      scan[i] = {random.uniform(), random.uniform(), random.uniform()};
+      scan[i][i % 3] = 1;
+    }
+    return scan;
+  };
+  for (const Size count : {3000, 30000}) {
+    const Completion result = Completer(cpu, prior)(points(three_faces(count)));
+    REQUIRE(static_cast<double>(result.confidences.size()) == Approx(count).epsilon(0.35));
+  }
+  const std::vector<Point<double>> scan = three_faces(6000);
+  for (const Size count : {0, 10, 5000}) {
+    REQUIRE(std::ssize(Completer(cpu, prior, {.added_points = count})(points(scan)).confidences) == count);
+  }
+  // Seen from the other side, the three faces are a corner of a room, and the box's other faces would hide them.
+  const auto added = [&](const Point<double>& sensor) {
+    return Completer(cpu, prior, {.sensor = sensor})(points(scan)).confidences.size();
+  };
+  REQUIRE(added({9, 9, 9}) > 4000);
+  REQUIRE(added({-9, -9, -9}) < 400);
+}
+
+TEST_CASE("a completion does not depend on position, unit or up axis") {
+  Cpu cpu;
+  const Prior prior = shipped("plant");
+  Random random(104);
+  const std::vector<Point<float>> scan = scanned(cpu, plant(random, 6000, PlantForm::grass), random).scan.points;
+  const Frame map{{4e5, 5e6, 100}, 0.25, Axis::y};
+  std::vector<Point<double>> moved;
+  moved.reserve(scan.size());
+  for (const Point<float>& point : scan) moved.push_back(map.leave(point));
+  const Completion here = Completer(cpu, prior)(points(scan)),
+                   there = Completer(cpu, prior, {.up = Axis::y})(points(moved));
+  REQUIRE(std::equal(moved.begin(), moved.end(), there.points.begin()));
+  const std::vector<Point<float>> a = Frame{}.enter(here.generated), b = map.enter(there.generated);
+  REQUIRE(accuracy(cpu, points(a), points(b), 1)[0].cd_p < 1e-3);
+}
+
+}  // namespace mrc::test

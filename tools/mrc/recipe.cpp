@@ -1,0 +1,50 @@
+#include "recipe.hpp"
+
+#include <algorithm>
+
+#include "mrc/io/prior_json.hpp"
+
+namespace mrc::cli {
+namespace {
+
+/// A setting's flag is its name in a prior's metadata, so one rule serves them all.
+template <class AnyRecipe>
+void apply_named_settings(AnyRecipe& recipe, const std::map<std::string, std::vector<double>>& settings,
+                          const char* model_name) {
+  nlohmann::json model = recipe.model, training = recipe.training;
+  for (const auto& [flag, values] : settings) {
+    std::string key = flag.substr(2);
+    std::replace(key.begin(), key.end(), '-', '_');
+    nlohmann::json& part = model.contains(key) ? model : training;
+    nlohmann::json& group = part.contains("degradation") && !part.contains(key) ? part["degradation"] : part;
+    if (!group.contains(key)) throw UsageError(detail::join(flag, " is not a setting of the ", model_name, " model"));
+    const bool whole = std::all_of(values.begin(), values.end(),
+                                   [](double value) { return value == std::floor(value) && std::abs(value) < 1e9; });
+    if (!group[key].is_number_float() && !whole) throw UsageError(flag + " takes whole numbers");
+    if (!group[key].is_array() && values.size() != 1) throw UsageError(flag + " takes one number");
+    group[key] = group[key].is_array() ? nlohmann::json(values) : nlohmann::json(values.front());
+  }
+  recipe = {model, training};
+}
+
+}  // namespace
+
+Recipe with_options(Recipe base, const TrainOptions& options) {
+  const char* const model = model_name(base);
+  if (options.model.value_or(model) != model)
+    throw UsageError(detail::join("the run to continue is of the ", model, " model"));
+  std::visit(
+      [&](auto& recipe) {
+        apply_named_settings(recipe, options.settings, model);
+        recipe.training.seed = options.seed.value_or(recipe.training.seed);
+        Placement& placement = recipe.training.placement;
+        placement = {placement.centre && !options.no_centre, placement.scale && !options.no_scale,
+                     options.rotation.value_or(placement.rotation)};
+        if (options.aligned) placement = Placement::aligned();
+        as_usage([&] { recipe.check(); });
+      },
+      base);
+  return base;
+}
+
+}  // namespace mrc::cli
