@@ -15,6 +15,14 @@ using Column =
                  std::vector<std::uint16_t>, std::vector<std::int32_t>, std::vector<std::uint32_t>,
                  std::vector<std::int64_t>, std::vector<std::uint64_t>, std::vector<float>, std::vector<double>>;
 
+namespace detail {
+
+inline double value_at(const Column& values, Size row) {
+  return std::visit([row](const auto& column) { return static_cast<double>(column[row]); }, values);
+}
+
+}  // namespace detail
+
 /// A named scalar for each point: one colour channel, an intensity, a label, one component of a normal.
 struct Field {
   std::string name;
@@ -25,9 +33,7 @@ struct Field {
   }
 
   /// Exact for everything but 64-bit integers above 2^53.
-  double operator[](Size row) const {
-    return std::visit([row](const auto& column) { return static_cast<double>(column[row]); }, values);
-  }
+  double operator[](Size row) const { return detail::value_at(values, row); }
 
   bool operator==(const Field&) const = default;
 };

@@ -11,6 +11,7 @@
 
 #include "mrc/core/config.hpp"
 #include "mrc/io/file.hpp"
+#include "mrc/io/limits.hpp"
 
 namespace mrc::detail {
 
@@ -25,6 +26,7 @@ class FileReader {
     if (!stream_.seekg(0)) fail("cannot be read");
   }
 
+  const std::filesystem::path& path() const { return path_; }
   Size offset() const { return offset_; }
   Size remaining() const { return size_ - offset_; }
 
@@ -48,6 +50,15 @@ class FileReader {
     for (; count > 0; count -= block_bytes) take(std::min(count, block_bytes));
   }
 
+  /// Moves to a byte of the file without reading what lies between.
+  void seek(Size offset) {
+    if (offset < 0 || offset > size_) fail_truncated();
+    buffer_.clear();
+    begin_ = 0;
+    offset_ = offset;
+    stream_.seekg(offset);
+  }
+
   /// Moves past `text` if it comes next.
   bool accept(std::string_view text) {
     const auto length = static_cast<Size>(text.size());
@@ -60,12 +71,12 @@ class FileReader {
   std::optional<std::string_view> line(char terminator) {
     if (remaining() == 0) return std::nullopt;
     ++line_number_;
-    for (Size window = std::max<Size>(buffered(), 1); window <= longest_line; window *= 2) {
+    for (Size window = std::max<Size>(buffered(), 1);; window = std::min(2 * window, longest_line + 1)) {
       const std::size_t length = peek(window).find(terminator);
       if (length != std::string_view::npos) return take(static_cast<Size>(length) + 1).substr(0, length);
       if (window >= remaining()) return take(remaining());
+      if (window > longest_line) fail_on_line("the line is too long to be text: the limit is ", longest_line, " bytes");
     }
-    fail_on_line("the line is too long to be text");
   }
 
   template <class... Parts>
@@ -79,8 +90,6 @@ class FileReader {
   }
 
  private:
-  static constexpr Size longest_line = Size{1} << 25;
-
   Size buffered() const { return static_cast<Size>(buffer_.size()) - begin_; }
 
   [[noreturn]] void fail_truncated() const { fail("truncated: the file ends early, at byte ", size_); }

@@ -88,7 +88,6 @@ inline NpyHeader read_npy_header(FileReader& reader) {
   if (major < 1 || major > 3) reader.fail("NPY version ", major, " is not supported; versions 1 to 3 are");
   const Size length = major == 1 ? load_scalar<std::uint16_t>(reader.take(2).data(), std::endian::little)
                                  : load_scalar<std::uint32_t>(reader.take(4).data(), std::endian::little);
-  constexpr Size longest_header = Size{1} << 20;
   if (length > longest_header) reader.fail("damaged: the NPY header claims to be ", length, " bytes long");
   const std::string_view dictionary = reader.take(length);
 

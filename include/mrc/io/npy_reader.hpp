@@ -7,7 +7,9 @@
 #include <vector>
 
 #include "mrc/io/cloud.hpp"
+#include "mrc/io/coordinates.hpp"
 #include "mrc/io/file_reader.hpp"
+#include "mrc/io/input_checks.hpp"
 #include "mrc/io/npy_header.hpp"
 #include "mrc/io/record_layout.hpp"
 
@@ -70,6 +72,7 @@ class NpyReader {
       reader_.fail("truncated: the header claims ", header_.shape_text(), " values of ", value_bytes,
                    " bytes, but only ", reader_.remaining(), " bytes follow byte ", reader_.offset());
     }
+    check_point_count(reader_, rows());
     const Size data_bytes = shapes() * rows() * columns() * value_bytes;
     if (data_bytes < reader_.remaining()) {
       reader_.fail("more data than the header counts, from byte ", reader_.offset() + data_bytes, " on");

@@ -4,13 +4,13 @@
 #include <array>
 #include <bit>
 #include <cstdint>
-#include <map>
 #include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "mrc/io/file_reader.hpp"
+#include "mrc/io/input_checks.hpp"
 #include "mrc/io/scalar.hpp"
 #include "mrc/io/text.hpp"
 
@@ -55,19 +55,6 @@ struct PlyHeader {
   std::endian order = std::endian::little;
   char line_end = '\n';
   std::vector<PlyElement> elements;
-};
-
-/// Keeps property names distinct, by numbering the repeats, and clear of the coordinates' names.
-class PlyFieldNames {
- public:
-  std::string claim(const std::string& name) {
-    std::string unique = name;
-    while (!uses_.emplace(unique, 1).second) unique = name + "_" + std::to_string(++uses_[name]);
-    return unique;
-  }
-
- private:
-  std::map<std::string, Size> uses_{{"x", 1}, {"y", 1}, {"z", 1}};
 };
 
 /// The next line that is neither blank nor a comment.
@@ -122,11 +109,8 @@ inline void parse_ply_format(const FileReader& reader, std::string_view text, Pl
 /// Reads the line "ply" and returns the character that ends lines. It is settled here because, after the header of a
 /// binary file, a line feed that follows a carriage return could be data.
 inline char read_ply_signature(FileReader& reader) {
-  reader.accept("\xEF\xBB\xBF");
+  skip_byte_order_mark(reader);
   const std::string_view start = skip_blanks(reader.peek(256));
-  if (start.starts_with("\xFF\xFE") || start.starts_with("\xFE\xFF")) {
-    reader.fail("the file is UTF-16 text; save it as ASCII or UTF-8");
-  }
   std::string_view rest = start;
   if (lower_case(take_word(rest)) != "ply")
     reader.fail("not a PLY file: it starts with ", excerpt(start), ", not 'ply'");
@@ -143,6 +127,7 @@ inline PlyHeader read_ply_header(FileReader& reader) {
   header.line_end = read_ply_signature(reader);
   bool has_format = false;
   while (const auto line = next_ply_line(reader, header.line_end)) {
+    check_header_size(reader);
     std::string_view text = *line;
     const std::string keyword = lower_case(take_word(text));
     if (keyword == "end_header") {

@@ -2,40 +2,20 @@
 
 #include <algorithm>
 #include <array>
-#include <cmath>
 #include <filesystem>
-#include <limits>
 #include <string>
 #include <string_view>
 #include <variant>
 
 #include "mrc/io/cloud.hpp"
+#include "mrc/io/coordinates.hpp"
+#include "mrc/io/field_names.hpp"
 #include "mrc/io/file_reader.hpp"
+#include "mrc/io/input_checks.hpp"
 #include "mrc/io/ply_header.hpp"
 #include "mrc/io/record_layout.hpp"
 
 namespace mrc::detail {
-
-/// Text often has more digits than the float that its header declares. They are noise near the origin, but in map
-/// coordinates they are the shape itself, so they go only if no point moves by a millionth of the cloud's extent.
-inline void round_to_float_if_harmless(Cloud& cloud) {
-  double extent = 0;
-  double largest_move = 0;
-  for (const Point<double>& point : cloud.points) {
-    for (int axis = 0; axis < 3; ++axis) {
-      if (std::abs(point[axis]) > std::numeric_limits<float>::max()) return;
-      extent = std::max(extent, std::abs(point[axis] - cloud.points[0][axis]));
-      largest_move = std::max(largest_move, std::abs(point[axis] - static_cast<float>(point[axis])));
-    }
-  }
-  if (largest_move > 1e-6 * extent) return;
-  for (Point<double>& point : cloud.points) {
-    for (double& coordinate : point) {
-      const volatile auto rounded = static_cast<float>(coordinate);  // g++ 12 drops the rounding when it vectorises.
-      coordinate = rounded;
-    }
-  }
-}
 
 /// Reads the vertices. It walks the other elements too, since wrong counts show only in where the file ends.
 class PlyReader {
@@ -48,7 +28,7 @@ class PlyReader {
     Cloud cloud;
     for (const PlyElement& element : header_.elements) {
       if (element.properties.empty()) continue;
-      check_count(element);
+      check_claimed_rows(reader_, element.count, excerpt(element.name), smallest_record(element), header_.is_ascii);
       if (&element == &vertices) {
         cloud = read_vertices(vertices, layout);
       } else {
@@ -57,8 +37,7 @@ class PlyReader {
     }
     check_end();
 
-    drop_non_finite(cloud);
-    if (cloud.points.empty()) reader_.fail("all ", cloud.dropped, " points have a NaN or infinite coordinate");
+    keep_finite_points(reader_.path(), cloud);
     if (header_.is_ascii && has_float_coordinates(vertices)) round_to_float_if_harmless(cloud);
     return cloud;
   }
@@ -90,7 +69,7 @@ class PlyReader {
   RecordLayout vertex_layout(const PlyElement& vertices) const {
     const std::array axes{&find_coordinate(vertices, 0), &find_coordinate(vertices, 1), &find_coordinate(vertices, 2)};
     RecordLayout layout(header_.order);
-    PlyFieldNames names;
+    FieldNames names;
     for (const PlyProperty& property : vertices.properties) {
       const auto axis = static_cast<int>(std::find(axes.begin(), axes.end(), &property) - axes.begin());
       if (axis < 3) {
@@ -111,32 +90,15 @@ class PlyReader {
     return bytes;
   }
 
-  /// Comes before any allocation, so that memory stays in proportion to the file.
-  void check_count(const PlyElement& element) const {
-    const Size optional_newline = header_.is_ascii ? 1 : 0;
-    const Size most = (reader_.remaining() + optional_newline) / smallest_record(element);
-    if (element.count <= most) return;
-    reader_.fail("truncated: the header claims ", element.count, ' ', excerpt(element.name), " rows, but the ",
-                 reader_.remaining(), " bytes from byte ", reader_.offset(), " on hold at most ", most);
-  }
-
   void check_end() {
-    const auto is_padding = [](char c) { return is_blank(c) || c == '\0' || c == '\x1A'; };
-    const auto all_padding = [&](std::string_view text) { return std::all_of(text.begin(), text.end(), is_padding); };
-    if (header_.is_ascii) {
-      while (const auto line = next_ply_line(reader_, header_.line_end)) {
-        if (!all_padding(*line)) reader_.fail_on_line("more rows than the header counts: ", excerpt(*line));
-      }
-      return;
-    }
-    const Size end = reader_.offset();
-    while (reader_.remaining() > 0) {
-      if (all_padding(reader_.take(std::min(reader_.remaining(), FileReader::block_bytes)))) continue;
-      reader_.fail("more data than the header counts, from byte ", end, " on");
+    if (!header_.is_ascii) return check_only_padding_remains(reader_);
+    while (const auto line = next_ply_line(reader_, header_.line_end)) {
+      if (!is_padding(*line)) reader_.fail_on_line("more rows than the header counts: ", excerpt(*line));
     }
   }
 
   Cloud read_vertices(const PlyElement& vertices, const RecordLayout& layout) {
+    check_point_count(reader_, vertices.count);
     if (!header_.is_ascii && !vertices.has_lists()) return layout.read_packed(reader_, vertices.count);
     Cloud cloud = layout.allocate(vertices.count);
     for (Size row = 0; row < vertices.count; ++row) {

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "mrc/io/cloud.hpp"
+#include "mrc/io/field_names.hpp"
 #include "mrc/io/ply_header.hpp"
 #include "mrc/io/record_writer.hpp"
 
@@ -33,12 +34,11 @@ inline void write_ply(std::ostream& stream, const Cloud& cloud) {
   for (const char axis : {'x', 'y', 'z'}) stream << "property " << ply_type_name(coordinates) << ' ' << axis << '\n';
 
   std::vector<StoredField> fields;
-  PlyFieldNames names;
+  FieldNames names;
   for (const Field& field : cloud.fields) {
-    std::string name = field.name;
-    std::replace_if(name.begin(), name.end(), is_blank, '_');
     fields.push_back({&field.values, ply_type_of(field.values)});
-    stream << "property " << ply_type_name(fields.back().type) << ' ' << names.claim(name) << '\n';
+    stream << "property " << ply_type_name(fields.back().type) << ' ' << names.claim(without_blanks(field.name))
+           << '\n';
   }
   stream << "end_header\n";
   write_records(stream, cloud.points, coordinates, fields);

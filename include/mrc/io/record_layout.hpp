@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <bit>
-#include <cmath>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -21,20 +20,31 @@ class RecordLayout {
  public:
   explicit RecordLayout(std::endian order) : order_(order) {}
 
-  void add_coordinate(int axis, const ScalarType& type) { add({type, true, axis}); }
+  void add_coordinate(int axis, const ScalarType& type) { add({type, true, axis, record_bytes_}); }
 
   void add_field(std::string name, const ScalarType& type) {
-    add({type, false, static_cast<Size>(fields_.size())});
+    add({type, false, static_cast<Size>(fields_.size()), record_bytes_});
     fields_.push_back(
         {std::move(name),
          std::visit([](auto stored) -> Column { return std::vector<Loaded<decltype(stored)>>{}; }, type)});
   }
 
+  /// Where the next value starts, and in the end the length of a record.
+  Size record_bytes() const { return record_bytes_; }
+
+  /// For records with gaps, or with several values in one byte.
+  void move_to(Size byte) { record_bytes_ = byte; }
+
   /// Check `count` against the size of the file first.
   Cloud allocate(Size count) const {
-    Cloud cloud{std::vector<Point<double>>(count), fields_};
-    for (Field& field : cloud.fields) std::visit([&](auto& column) { column.resize(count); }, field.values);
+    Cloud cloud{{}, fields_};
+    resize(cloud, count);
     return cloud;
+  }
+
+  static void resize(Cloud& cloud, Size count) {
+    cloud.points.resize(count);
+    for (Field& field : cloud.fields) std::visit([&](auto& column) { column.resize(count); }, field.values);
   }
 
   /// Fills `count` rows of one column, from `first_row` on, with binary values that lie `stride` bytes apart.
@@ -65,17 +75,20 @@ class RecordLayout {
     return std::visit([&](auto& values) { return assign(values[row]); }, cloud.fields[slot.index].values);
   }
 
-  /// Reads `count` binary records that have no gaps within or between them.
+  /// Fills `count` rows, from `first_row` on, with whole binary records.
+  void decode_records(const char* bytes, Size first_row, Size count, Cloud& cloud) const {
+    for (Size column = 0; column < std::ssize(slots_); ++column) {
+      decode(column, bytes + slots_[column].start, record_bytes_, first_row, count, cloud);
+    }
+  }
+
+  /// Reads `count` binary records that have no gaps between them.
   Cloud read_packed(FileReader& reader, Size count) const {
     Cloud cloud = allocate(count);
     const Size block_rows = ceil_div(FileReader::block_bytes, record_bytes_);
     for (Size first_row = 0; first_row < count; first_row += block_rows) {
       const Size rows = std::min(block_rows, count - first_row);
-      const char* bytes = reader.take(rows * record_bytes_).data();
-      for (Size column = 0; column < std::ssize(slots_); ++column) {
-        decode(column, bytes, record_bytes_, first_row, rows, cloud);
-        bytes += byte_size(slots_[column].type);
-      }
+      decode_records(reader.take(rows * record_bytes_).data(), first_row, rows, cloud);
     }
     return cloud;
   }
@@ -85,6 +98,7 @@ class RecordLayout {
     ScalarType type;
     bool is_coordinate;
     Size index;  ///< Of the axis or the field.
+    Size start;  ///< Its first byte in a record.
   };
 
   void add(const Slot& slot) {
@@ -97,25 +111,5 @@ class RecordLayout {
   std::vector<Field> fields_;
   Size record_bytes_ = 0;
 };
-
-/// Removes the points that have a NaN or infinite coordinate, with their field values, and counts them.
-inline void drop_non_finite(Cloud& cloud) {
-  const auto is_finite = [](const Point<double>& p) {
-    return std::isfinite(p[0]) && std::isfinite(p[1]) && std::isfinite(p[2]);
-  };
-  if (std::all_of(cloud.points.begin(), cloud.points.end(), is_finite)) return;
-
-  const Size stored = cloud.size();
-  const auto compact = [&](auto& column) {
-    Size kept = 0;
-    for (Size row = 0; row < stored; ++row) {
-      if (is_finite(cloud.points[row])) column[kept++] = column[row];
-    }
-    column.resize(kept);
-  };
-  for (Field& field : cloud.fields) std::visit(compact, field.values);
-  compact(cloud.points);
-  cloud.dropped += stored - cloud.size();
-}
 
 }  // namespace mrc::detail

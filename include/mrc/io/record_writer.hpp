@@ -44,6 +44,22 @@ void encode_column(const ScalarType& type, const Value& value, Size count, Size 
       type);
 }
 
+inline ScalarType type_of(const Column& values) {
+  return std::visit([]<class T>(const std::vector<T>&) -> ScalarType { return T{}; }, values);
+}
+
+inline void encode_field(const StoredField& field, Size first_row, Size count, Size stride, char* bytes) {
+  if (field.type.index() == type_of(*field.values).index()) {
+    const auto copy = [&](const auto& values) {
+      for (Size row = 0; row < count; ++row) store_little_endian(values[first_row + row], bytes + row * stride);
+    };
+    return std::visit(copy, *field.values);
+  }
+  // Through double, because a loop for every pair of types is slow to compile.
+  const auto value = [&](Size row) { return value_at(*field.values, first_row + row); };
+  encode_column(field.type, value, count, stride, bytes);
+}
+
 /// Writes one little-endian record for each point: x, y, z, then the fields. Stops once the stream has failed.
 inline void write_records(std::ostream& stream, const std::vector<Point<double>>& points, const ScalarType& coordinates,
                           std::span<const StoredField> fields = {}) {
@@ -56,14 +72,14 @@ inline void write_records(std::ostream& stream, const std::vector<Point<double>>
   for (Size first_row = 0; first_row < std::ssize(points) && stream; first_row += block_rows) {
     const Size rows = std::min<Size>(block_rows, std::ssize(points) - first_row);
     char* bytes = block.data();
-    const auto encode = [&](const ScalarType& type, const auto& value) {
-      encode_column(type, value, rows, record_bytes, bytes);
-      bytes += byte_size(type);
-    };
-    for (int axis = 0; axis < 3; ++axis) encode(coordinates, [&](Size row) { return points[first_row + row][axis]; });
+    for (int axis = 0; axis < 3; ++axis) {
+      const auto value = [&](Size row) { return points[first_row + row][axis]; };
+      encode_column(coordinates, value, rows, record_bytes, bytes);
+      bytes += byte_size(coordinates);
+    }
     for (const StoredField& field : fields) {
-      std::visit([&](const auto& values) { encode(field.type, [&](Size row) { return values[first_row + row]; }); },
-                 *field.values);
+      encode_field(field, first_row, rows, record_bytes, bytes);
+      bytes += byte_size(field.type);
     }
     stream.write(block.data(), rows * record_bytes);
   }

@@ -19,6 +19,11 @@ inline std::string_view skip_blanks(std::string_view text) {
   return text;
 }
 
+inline std::string_view trim_blanks(std::string_view text) {
+  while (!text.empty() && is_blank(text.back())) text.remove_suffix(1);
+  return skip_blanks(text);
+}
+
 /// Removes the first word from `text` and returns it; empty if there is none.
 inline std::string_view take_word(std::string_view& text) {
   text = skip_blanks(text);
@@ -35,6 +40,13 @@ inline std::string lower_case(std::string_view text) {
     if (c >= 'A' && c <= 'Z') c += 'a' - 'A';
   }
   return lower;
+}
+
+inline std::string without_blanks(std::string name) {
+  for (char& c : name) {
+    if (is_blank(c)) c = '_';
+  }
+  return name;
 }
 
 /// A piece of a file in quotes, made short and printable for a message.

@@ -1,0 +1,64 @@
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+#include <filesystem>
+#include <limits>
+#include <variant>
+
+#include "mrc/io/cloud.hpp"
+#include "mrc/io/file.hpp"
+
+// What every reader does to the coordinates that it has read.
+namespace mrc::detail {
+
+/// Removes the points that have a NaN or infinite coordinate, with their field values, and counts them.
+inline void drop_non_finite(Cloud& cloud) {
+  const auto is_finite = [](const Point<double>& p) {
+    return std::isfinite(p[0]) && std::isfinite(p[1]) && std::isfinite(p[2]);
+  };
+  if (std::all_of(cloud.points.begin(), cloud.points.end(), is_finite)) return;
+
+  const Size stored = cloud.size();
+  const auto compact = [&](auto& column) {
+    Size kept = 0;
+    for (Size row = 0; row < stored; ++row) {
+      if (is_finite(cloud.points[row])) column[kept++] = column[row];
+    }
+    column.resize(kept);
+  };
+  for (Field& field : cloud.fields) std::visit(compact, field.values);
+  compact(cloud.points);
+  cloud.dropped += stored - cloud.size();
+}
+
+/// Throws FileError if that leaves none.
+inline void keep_finite_points(const std::filesystem::path& path, Cloud& cloud) {
+  if (cloud.points.empty()) throw FileError(path, "the cloud has no points");
+  drop_non_finite(cloud);
+  if (cloud.points.empty())
+    throw FileError(path, join("all ", cloud.dropped, " points have a NaN or infinite coordinate"));
+}
+
+/// Text often has more digits than the float that its header declares. They are noise near the origin, but in map
+/// coordinates they are the shape itself, so they go only if no point moves by a millionth of the cloud's extent.
+inline void round_to_float_if_harmless(Cloud& cloud) {
+  double extent = 0;
+  double largest_move = 0;
+  for (const Point<double>& point : cloud.points) {
+    for (int axis = 0; axis < 3; ++axis) {
+      if (std::abs(point[axis]) > std::numeric_limits<float>::max()) return;
+      extent = std::max(extent, std::abs(point[axis] - cloud.points[0][axis]));
+      largest_move = std::max(largest_move, std::abs(point[axis] - static_cast<float>(point[axis])));
+    }
+  }
+  if (largest_move > 1e-6 * extent) return;
+  for (Point<double>& point : cloud.points) {
+    for (double& coordinate : point) {
+      const volatile auto rounded = static_cast<float>(coordinate);  // g++ 12 drops the rounding when it vectorises.
+      coordinate = rounded;
+    }
+  }
+}
+
+}  // namespace mrc::detail
