@@ -1,0 +1,83 @@
+#pragma once
+
+#include <array>
+#include <charconv>
+#include <ostream>
+#include <string>
+#include <string_view>
+#include <variant>
+#include <vector>
+
+#include "mrc/io/cloud.hpp"
+#include "mrc/io/field_names.hpp"
+#include "mrc/io/text.hpp"
+
+namespace mrc::detail {
+
+/// The fewest digits that read back as the same value.
+template <class T>
+void append_number(std::string& text, T value) {
+  std::array<char, 32> digits;
+  text.append(digits.data(), std::to_chars(digits.data(), digits.data() + digits.size(), value).ptr);
+}
+
+/// A name that stays one cell under any separator, and that no spreadsheet takes for a formula.
+inline std::string table_column_name(std::string name) {
+  for (char& c : name) {
+    if (std::string_view(",;:|\"").find(c) != std::string_view::npos) c = '_';
+  }
+  if (name.find_first_of("=+-@") == 0) name.insert(name.begin(), '_');
+  return without_blanks(lower_case(name));
+}
+
+inline void write_table_rows(std::ostream& stream, const Cloud& cloud, const std::vector<const Field*>& fields,
+                             char separator) {
+  std::string line;
+  for (Size row = 0; row < cloud.size() && stream; ++row) {
+    line.clear();
+    for (const double coordinate : cloud.points[row]) {
+      append_number(line, coordinate);
+      line += separator;
+    }
+    for (const Field* field : fields) {
+      std::visit([&](const auto& values) { append_number(line, values[row]); }, field->values);
+      line += separator;
+    }
+    line.back() = '\n';
+    stream << line;
+  }
+}
+
+inline void write_named_table(std::ostream& stream, const Cloud& cloud, char separator) {
+  stream << 'x' << separator << 'y' << separator << 'z';
+  FieldNames names;
+  std::vector<const Field*> fields;
+  for (const Field& field : cloud.fields) {
+    stream << separator << names.claim(table_column_name(field.name));
+    fields.push_back(&field);
+  }
+  stream << '\n';
+  write_table_rows(stream, cloud, fields, separator);
+}
+
+inline void write_csv(std::ostream& stream, const Cloud& cloud) { write_named_table(stream, cloud, ','); }
+
+/// The names are a comment, and only there if fields need them, because many tools expect nothing but numbers.
+inline void write_xyz(std::ostream& stream, const Cloud& cloud) {
+  if (cloud.fields.empty()) return write_table_rows(stream, cloud, {}, ' ');
+  write_named_table(stream << "# ", cloud, ' ');
+}
+
+/// PTS has a place for an intensity and a colour, and for nothing else.
+inline std::vector<const Field*> pts_fields(const Cloud& cloud) {
+  std::vector<const Field*> fields{cloud.find_field("red"), cloud.find_field("green"), cloud.find_field("blue")};
+  if (fields[0] == nullptr || fields[1] == nullptr || fields[2] == nullptr) fields.clear();
+  if (const Field* intensity = cloud.find_field("intensity")) fields.insert(fields.begin(), intensity);
+  return fields;
+}
+
+inline void write_pts(std::ostream& stream, const Cloud& cloud) {
+  write_table_rows(stream << cloud.size() << '\n', cloud, pts_fields(cloud), ' ');
+}
+
+}  // namespace mrc::detail
