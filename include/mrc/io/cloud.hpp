@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -9,14 +10,16 @@
 
 #include "mrc/core/points.hpp"
 #include "mrc/io/field.hpp"
+#include "mrc/io/las_metadata.hpp"
 
 namespace mrc {
 
 /// A point cloud as files hold it, whatever their format.
 struct Cloud {
   std::vector<Point<double>> points;
-  std::vector<Field> fields = {};  ///< Each has one value for each point.
-  Size dropped = 0;                ///< Points left out on reading because a coordinate was NaN or infinite.
+  std::vector<Field> fields = {};       ///< Each has one value for each point.
+  Size dropped = 0;                     ///< Points left out on reading because a coordinate was NaN or infinite.
+  std::optional<LasMetadata> las = {};  ///< The scale, offset and CRS of a cloud that came from LAS or LAZ.
 
   Size size() const { return static_cast<Size>(points.size()); }
 

@@ -20,6 +20,12 @@ class FileError : public Error {
 
 namespace detail {
 
+/// Thrown by a writer, which does not know the path, for a cloud that its format cannot hold.
+class Unwritable : public Error {
+ public:
+  using Error::Error;
+};
+
 /// Streams keep no reason for a failure, but the system call under them leaves one in errno.
 inline std::string with_system_reason(const std::string& failure) {
   return errno == 0 ? failure : failure + ": " + std::generic_category().message(errno);

@@ -50,6 +50,11 @@ Loaded<Stored> load_scalar(const char* source, std::endian order) {
 }
 
 template <class T>
+T load_little_endian(const char* source) {
+  return load_scalar<T>(source, std::endian::little);
+}
+
+template <class T>
 void store_little_endian(T value, char* target) {
   std::memcpy(target, &value, sizeof(T));
   if constexpr (std::endian::native != std::endian::little) std::reverse(target, target + sizeof(T));

@@ -49,6 +49,9 @@ inline std::string without_blanks(std::string name) {
   return name;
 }
 
+/// The text of a fixed-width name, which ends at its first NUL.
+inline std::string until_nul(std::string_view bytes) { return std::string(bytes.substr(0, bytes.find('\0'))); }
+
 /// A piece of a file in quotes, made short and printable for a message.
 inline std::string excerpt(std::string_view text) {
   constexpr std::size_t longest = 40;

@@ -1,0 +1,120 @@
+#pragma once
+
+#include <algorithm>
+#include <bit>
+#include <cstdint>
+#include <filesystem>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "mrc/io/cloud.hpp"
+#include "mrc/io/coordinates.hpp"
+#include "mrc/io/field_names.hpp"
+#include "mrc/io/las_extra_bytes.hpp"
+#include "mrc/io/las_header.hpp"
+#include "mrc/io/laszip.hpp"
+#include "mrc/io/record_layout.hpp"
+
+namespace mrc::detail {
+
+/// Reads LAS and LAZ alike, since the header says which it is. Every attribute becomes a field.
+class LasReader {
+ public:
+  explicit LasReader(const std::filesystem::path& path)
+      : reader_(path),
+        header_(read_las_header(reader_)),
+        attributes_(las_standard_attributes(header_.metadata.point_format)) {
+    add_extra_attributes();
+  }
+
+  Cloud read() {
+    RecordLayout layout(std::endian::little);
+    for (int axis = 0; axis < 3; ++axis) layout.add_coordinate(axis, std::int32_t{});
+    for (const LasAttribute& attribute : attributes_) {
+      layout.move_to(attribute.start);
+      layout.add_field(attribute.name, attribute.type);
+    }
+    Cloud cloud = header_.is_compressed ? read_compressed(layout) : read_plain(layout);
+    const LasMetadata& metadata = header_.metadata;
+    for (Point<double>& point : cloud.points) {
+      for (int axis = 0; axis < 3; ++axis) point[axis] = point[axis] * metadata.scale[axis] + metadata.offset[axis];
+    }
+    for (std::size_t index = 0; index < attributes_.size(); ++index) unpack(attributes_[index], cloud.fields[index]);
+    keep_finite_points(reader_.path(), cloud);
+    cloud.las = std::move(header_.metadata);
+    return cloud;
+  }
+
+ private:
+  void add_extra_attributes() {
+    FieldNames names;
+    for (const LasAttribute& attribute : attributes_) names.claim(attribute.name);
+    const auto end = [&] { return attributes_.back().end(); };
+    const auto add = [&](LasAttribute attribute) {
+      if (std::ssize(attributes_) == most_columns)
+        reader_.fail("more values in a point than the limit of ", most_columns);
+      attribute.name = names.claim(attribute.name);
+      attributes_.push_back(std::move(attribute));
+    };
+    // Some programs strip the extra bytes and leave their descriptors behind.
+    for (Size at = 0; at + LasDescriptor::bytes <= std::ssize(header_.descriptors) && end() < header_.point_bytes;
+         at += LasDescriptor::bytes) {
+      LasExtraBytes extra{header_.descriptors.substr(at, LasDescriptor::bytes), {}};
+      for (const LasAttribute& attribute : LasDescriptor::attributes(extra.descriptor, end())) {
+        add(attribute);
+        extra.fields.push_back(attributes_.back().name);
+      }
+      if (extra.fields.empty() || end() > header_.point_bytes)
+        reader_.fail("damaged: the extra bytes do not match their description");
+      header_.metadata.extra_bytes.push_back(std::move(extra));
+    }
+    while (end() < header_.point_bytes) add({"extra", std::uint8_t{}, end()});
+  }
+
+  Cloud read_plain(const RecordLayout& layout) {
+    check_claimed_rows(reader_, header_.count, "point", header_.point_bytes);
+    check_point_count(reader_, header_.count);
+    const Size room = (header_.points_end - header_.points_start) / header_.point_bytes;
+    if (room < header_.count) reader_.fail("damaged: the points run into the extended records");
+    Cloud cloud = layout.read_packed(reader_, header_.count);
+    if (room > header_.count && header_.points_end == reader_.offset() + reader_.remaining())
+      check_only_padding_remains(reader_);
+    return cloud;
+  }
+
+  /// The size of the file does not bound the count, so the cloud grows with what is really there.
+  Cloud read_compressed(const RecordLayout& layout) {
+    check_point_count(reader_, header_.count);
+    LazDecoder decoder(reader_, header_);
+    Cloud cloud = layout.allocate(0);
+    const Size block_rows = ceil_div(FileReader::block_bytes, header_.point_bytes);
+    std::vector<char> block(block_rows * header_.point_bytes);
+    for (Size first_row = 0; first_row < header_.count; first_row += block_rows) {
+      const Size rows = std::min(block_rows, header_.count - first_row);
+      decoder.decode(block.data(), rows);
+      RecordLayout::resize(cloud, first_row + rows);
+      layout.decode_records(block.data(), first_row, rows, cloud);
+    }
+    return cloud;
+  }
+
+  static void unpack(const LasAttribute& attribute, Field& field) {
+    if (attribute.bits != 0) {
+      const int shift = attribute.first_bit, mask = (1 << attribute.bits) - 1;
+      for (std::uint8_t& value : std::get<std::vector<std::uint8_t>>(field.values)) value = (value >> shift) & mask;
+    } else if (attribute.is_scaled()) {
+      std::vector<double> values(field.size());
+      for (Size row = 0; row < std::ssize(values); ++row) values[row] = field[row] * attribute.scale + attribute.offset;
+      field.values = std::move(values);
+    }
+  }
+
+  FileReader reader_;
+  LasHeader header_;
+  std::vector<LasAttribute> attributes_;
+};
+
+inline Cloud read_las(const std::filesystem::path& path) { return LasReader(path).read(); }
+
+}  // namespace mrc::detail
