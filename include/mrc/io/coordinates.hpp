@@ -9,7 +9,7 @@
 #include "mrc/io/cloud.hpp"
 #include "mrc/io/file.hpp"
 
-// What every reader does to the coordinates that it has read.
+// What the formats do alike to coordinates.
 namespace mrc::detail {
 
 /// Removes the points that have a NaN or infinite coordinate, with their field values, and counts them.
@@ -40,19 +40,24 @@ inline void keep_finite_points(const std::filesystem::path& path, Cloud& cloud) 
     throw FileError(path, join("all ", cloud.dropped, " points have a NaN or infinite coordinate"));
 }
 
-/// Text often has more digits than the float that its header declares. They are noise near the origin, but in map
-/// coordinates they are the shape itself, so they go only if no point moves by a millionth of the cloud's extent.
-inline void round_to_float_if_harmless(Cloud& cloud) {
+/// Whether rounding to float moves no point by more than a millionth of the cloud's extent.
+inline bool is_float_harmless(const Cloud& cloud) {
   double extent = 0;
   double largest_move = 0;
   for (const Point<double>& point : cloud.points) {
     for (int axis = 0; axis < 3; ++axis) {
-      if (std::abs(point[axis]) > std::numeric_limits<float>::max()) return;
+      if (std::abs(point[axis]) > std::numeric_limits<float>::max()) return false;
       extent = std::max(extent, std::abs(point[axis] - cloud.points[0][axis]));
       largest_move = std::max(largest_move, std::abs(point[axis] - static_cast<float>(point[axis])));
     }
   }
-  if (largest_move > 1e-6 * extent) return;
+  return largest_move <= 1e-6 * extent;
+}
+
+/// Text often has more digits than the float that its header declares. They are noise near the origin, but in map
+/// coordinates they are the shape itself.
+inline void round_to_float_if_harmless(Cloud& cloud) {
+  if (!is_float_harmless(cloud)) return;
   for (Point<double>& point : cloud.points) {
     for (double& coordinate : point) {
       const volatile auto rounded = static_cast<float>(coordinate);  // g++ 12 drops the rounding when it vectorises.
