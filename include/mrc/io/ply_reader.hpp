@@ -6,12 +6,14 @@
 #include <string>
 #include <string_view>
 #include <variant>
+#include <vector>
 
 #include "mrc/io/cloud.hpp"
 #include "mrc/io/coordinates.hpp"
 #include "mrc/io/field_names.hpp"
 #include "mrc/io/file_reader.hpp"
 #include "mrc/io/input_checks.hpp"
+#include "mrc/io/mesh_text.hpp"
 #include "mrc/io/ply_header.hpp"
 #include "mrc/io/record_layout.hpp"
 
@@ -23,6 +25,26 @@ class PlyReader {
   explicit PlyReader(const std::filesystem::path& path) : reader_(path), header_(read_ply_header(reader_)) {}
 
   Cloud read() {
+    Cloud cloud = read_elements(nullptr);
+    keep_finite_points(reader_.path(), cloud);
+    if (header_.is_ascii && has_float_coordinates(find_vertices())) round_to_float_if_harmless(cloud);
+    return cloud;
+  }
+
+  /// Without faces it is a cloud, and is read as one.
+  Mesh read_mesh() {
+    const auto has_faces = [](const PlyElement& element) {
+      return element.count > 0 && find_corners(element) != nullptr;
+    };
+    if (std::none_of(header_.elements.begin(), header_.elements.end(), has_faces)) return {read(), {}};
+    Mesh mesh;
+    mesh.vertices = read_elements(&mesh);
+    return mesh;
+  }
+
+ private:
+  /// Returns the vertices, and adds the faces to `mesh` unless it is null.
+  Cloud read_elements(Mesh* mesh) {
     const PlyElement& vertices = find_vertices();
     const RecordLayout layout = vertex_layout(vertices);
     Cloud cloud;
@@ -31,18 +53,36 @@ class PlyReader {
       check_claimed_rows(reader_, element.count, excerpt(element.name), smallest_record(element), header_.is_ascii);
       if (&element == &vertices) {
         cloud = read_vertices(vertices, layout);
+      } else if (mesh != nullptr && find_corners(element) != nullptr) {
+        read_faces(element, *mesh);
       } else {
         skip(element);
       }
     }
     check_end();
-
-    keep_finite_points(reader_.path(), cloud);
-    if (header_.is_ascii && has_float_coordinates(vertices)) round_to_float_if_harmless(cloud);
     return cloud;
   }
 
- private:
+  static const PlyProperty* find_corners(const PlyElement& element) {
+    for (const PlyProperty& property : element.properties) {
+      if (element.name == "face" && property.length_type && property.name.starts_with("vertex_ind")) return &property;
+    }
+    return nullptr;
+  }
+
+  void read_faces(const PlyElement& faces, Mesh& mesh) {
+    wanted_list_ = find_corners(faces);
+    for (Size row = 0; row < faces.count; ++row) {
+      list_items_.clear();
+      if (header_.is_ascii) {
+        walk_text_row(faces, row, [](Size, std::string_view) { return true; });
+      } else {
+        walk_binary_row(faces, [](Size, const char*) {});
+      }
+      mesh.add_polygon(list_items_);
+    }
+  }
+
   const PlyElement& find_vertices() const {
     for (const PlyElement& element : header_.elements) {
       if (element.name != "vertex") continue;
@@ -145,7 +185,10 @@ class PlyReader {
       if (property.length_type) {
         const Size length = parse_number<Size>(word).value_or(-1);
         if (length < 0) fail_on_value(word, property);
-        for (Size item = 0; item < length; ++item) next_word();
+        for (Size item = 0; item < length; ++item) {
+          std::string_view value = next_word();
+          if (&property == wanted_list_) list_items_.push_back(take_number<Size>(reader_, value, "a vertex number"));
+        }
       } else if (!store(column++, word)) {
         fail_on_value(word, property);
       }
@@ -167,28 +210,40 @@ class PlyReader {
     Size column = 0;
     for (const PlyProperty& property : element.properties) {
       if (property.length_type) {
-        skip_binary_list(*property.length_type, byte_size(property.type));
+        walk_binary_list(property);
       } else {
         store(column++, reader_.take(byte_size(property.type)).data());
       }
     }
   }
 
-  void skip_binary_list(const ScalarType& length_type, Size item_bytes) {
-    const Size start = reader_.offset();
+  double take_binary(const ScalarType& type) {
     const auto load = [&]<class Stored>(Stored) -> double {
       return load_scalar<Stored>(reader_.take(sizeof(Stored)).data(), header_.order);
     };
-    const double length = std::visit(load, length_type);
+    return std::visit(load, type);
+  }
+
+  void walk_binary_list(const PlyProperty& list) {
+    const Size start = reader_.offset();
+    const Size item_bytes = byte_size(list.type);
+    const double length = take_binary(*list.length_type);
     const bool fits = length >= 0 && length * item_bytes <= reader_.remaining();
     if (!fits) reader_.fail("truncated or damaged: the list at byte ", start, " claims ", length, " items");
-    reader_.skip(static_cast<Size>(length) * item_bytes);
+    if (&list != wanted_list_) return reader_.skip(static_cast<Size>(length) * item_bytes);
+    for (auto left = static_cast<Size>(length); left > 0; --left) {
+      const double index = take_binary(list.type);
+      list_items_.push_back(index >= 0 && index <= most_points ? static_cast<Size>(index) : no_index);
+    }
   }
 
   FileReader reader_;
   PlyHeader header_;
+  const PlyProperty* wanted_list_ = nullptr;  ///< Walking a row puts this list into `list_items_`.
+  std::vector<Size> list_items_;
 };
 
 inline Cloud read_ply(const std::filesystem::path& path) { return PlyReader(path).read(); }
+inline Mesh read_ply_mesh(const std::filesystem::path& path) { return PlyReader(path).read_mesh(); }
 
 }  // namespace mrc::detail
