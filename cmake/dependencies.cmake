@@ -11,6 +11,11 @@ endmacro()
 find_package(Threads REQUIRED)
 mrc_dependency(nlohmann_json nlohmann/json v3.11.3 3.11)
 
+# Optional, and never downloaded: liblzf for compressed PCD, LASzip for LAZ.
+find_package(liblzf CONFIG QUIET)
+find_path(MRC_LASZIP_INCLUDE_DIR laszip/laszip_api.h HINTS ${PROJECT_BINARY_DIR}/laszip/include)
+find_library(MRC_LASZIP_LIBRARY laszip HINTS ${PROJECT_BINARY_DIR}/laszip/lib)
+
 if(MRC_BUILD_TOOLS)
   mrc_dependency(CLI11 CLIUtils/CLI11 v2.4.2 2.1)
 endif()
