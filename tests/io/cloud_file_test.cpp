@@ -13,6 +13,29 @@ TEST_CASE("the extension picks the format, in either case") {
   CHECK_THROWS_WITH(mrc::read_cloud(TemporaryFolder().path()), Contains("is a folder"));
 }
 
+TEST_CASE("formats that are only read are refused as outputs") {
+  const std::string name = GENERATE("scan.bin", "mesh.obj", "mesh.off", "mesh.STL");
+  CHECK(mrc::is_cloud_file(name));
+  CHECK_FALSE(mrc::can_write_cloud(name));
+  CHECK_THROWS_WITH(mrc::check_cloud_extension(name), Contains("only read") && !Contains(", .obj"));
+  CHECK(mrc::can_write_cloud("scan.las"));
+}
+
+TEST_CASE("KITTI scans are four floats a point") {
+  const std::string bytes = pack(std::endian::little, 1.F, 2.F, 3.F, 0.5F);
+  const mrc::Cloud cloud = read_bytes("a.bin", bytes);
+  CHECK(cloud.points == PointList{{1, 2, 3}});
+  CHECK(values_of(cloud, "intensity") == Values{0.5});
+  check_rejected("a.bin", bytes + "1234", "not a KITTI scan");
+}
+
+TEST_CASE("headers and lines have limits") {
+  std::string header = "ply\nformat ascii 1.0\nelement vertex 1\n";
+  while (std::ssize(header) <= mrc::detail::longest_header) header += "property float x\n";
+  check_rejected("a.ply", header, "longer than the limit");
+  check_rejected("a.xyz", std::string(mrc::detail::longest_line + 2, '1'), "too long");
+}
+
 TEST_CASE("coordinates survive exactly, as floats where they can") {
   const TemporaryFolder folder;
   const std::string name = GENERATE("cloud.ply", "cloud.npy");
@@ -30,7 +53,7 @@ TEST_CASE("coordinates survive exactly, as floats where they can") {
 
 TEST_CASE("a file cut short anywhere is rejected") {
   const TemporaryFolder folder;
-  const std::string name = GENERATE("cloud.ply", "cloud.npy");
+  const std::string name = GENERATE("cloud.ply", "cloud.npy", "cloud.pcd", "cloud.las");
   mrc::write_cloud(folder / name, {{{1, 2, 3}, {4, 5, 6}}});
   const std::string bytes = folder.read(name);
   for (std::size_t length = 0; length < bytes.size(); ++length) check_rejected(name, bytes.substr(0, length), "");

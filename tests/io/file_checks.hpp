@@ -27,6 +27,22 @@ std::string pack(std::endian order, Values... values) {
   return packed;
 }
 
+using Values = std::vector<double>;
+
+/// Empty if there is no such field.
+inline Values values_of(const Cloud& cloud, std::string_view name) {
+  Values values;
+  const Field* field = cloud.find_field(name);
+  for (Size row = 0; field != nullptr && row < cloud.size(); ++row) values.push_back((*field)[row]);
+  return values;
+}
+
+inline Cloud write_and_read(std::string_view name, const Cloud& cloud) {
+  const TemporaryFolder folder;
+  write_cloud(folder / name, cloud);
+  return read_cloud(folder / name);
+}
+
 inline Cloud read_bytes(std::string_view name, std::string_view bytes) {
   const TemporaryFolder folder;
   return read_cloud(folder.write(name, bytes));

@@ -1,94 +1,89 @@
 #pragma once
 
-#include <array>
+#include <algorithm>
 #include <filesystem>
 #include <ostream>
 #include <string>
-#include <string_view>
+#include <utility>
 #include <vector>
 
 #include "mrc/io/cloud.hpp"
+#include "mrc/io/cloud_formats.hpp"
+#include "mrc/io/coordinates.hpp"
 #include "mrc/io/file.hpp"
-#include "mrc/io/npy_reader.hpp"
-#include "mrc/io/npy_writer.hpp"
-#include "mrc/io/ply_reader.hpp"
-#include "mrc/io/ply_writer.hpp"
-#include "mrc/io/text.hpp"
+#include "mrc/io/mesh.hpp"
 
 namespace mrc {
-namespace detail {
 
-struct CloudFormat {
-  std::string_view extension;
-  Cloud (*read)(const std::filesystem::path&);
-  std::vector<Cloud> (*read_stack)(const std::filesystem::path&);  ///< Null if a file holds one cloud.
-  void (*write)(std::ostream&, const Cloud&);
-  bool keeps_fields;
-};
-
-inline constexpr std::array<CloudFormat, 2> cloud_formats{{
-    {".ply", read_ply, nullptr, write_ply, true},
-    {".npy", read_npy, read_npy_stack, write_npy, false},
-}};
-
-inline const CloudFormat* find_cloud_format(const std::filesystem::path& path) {
-  const std::string extension = lower_case(path.extension().string());
-  for (const CloudFormat& format : cloud_formats) {
-    if (format.extension == extension) return &format;
-  }
-  return nullptr;
-}
-
-inline const CloudFormat& cloud_format(const std::filesystem::path& path) {
-  if (const CloudFormat* format = find_cloud_format(path)) return *format;
-  std::string supported;
-  for (const CloudFormat& format : cloud_formats)
-    supported.append(supported.empty() ? "" : ", ").append(format.extension);
-  const std::string cause =
-      path.has_extension() ? "unsupported extension " + excerpt(path.extension().string()) : "no extension";
-  throw FileError(path, cause + "; the supported point cloud files are " + supported);
-}
-
-/// A mistyped name or a folder is the likelier mistake, so it is reported before a wrong extension.
-inline const CloudFormat& input_cloud_format(const std::filesystem::path& path) {
-  if (find_cloud_format(path) == nullptr) open_for_reading(path);
-  return cloud_format(path);
-}
-
-}  // namespace detail
-
-/// Whether the extension, in either case, is that of a supported format. The file need not exist.
+/// Whether the extension, in either case, is that of a format that is read. The file need not exist.
 inline bool is_cloud_file(const std::filesystem::path& path) { return detail::find_cloud_format(path) != nullptr; }
 
-/// Throws a FileError that lists the supported extensions, unless `path` has one.
-inline void check_cloud_extension(const std::filesystem::path& path) { detail::cloud_format(path); }
+/// Whether this build writes the format of that extension.
+inline bool can_write_cloud(const std::filesystem::path& path) {
+  const detail::CloudFormat* format = detail::find_cloud_format(path);
+  return format != nullptr && format->write != nullptr && format->missing_library == nullptr;
+}
 
-/// Whether write_cloud stores fields in a file of this name.
+/// Throws a FileError that says why, unless can_write_cloud(path).
+inline void check_cloud_extension(const std::filesystem::path& path) { detail::output_cloud_format(path); }
+
+/// Whether write_cloud stores every field in a file of this name.
 inline bool keeps_fields(const std::filesystem::path& path) {
   const detail::CloudFormat* format = detail::find_cloud_format(path);
   return format != nullptr && format->keeps_fields;
 }
 
-/// The finite points of a file, in its order, and at least one.
-/// Throws FileError if the file is unreadable or damaged, has no finite point, or is a stack of several clouds.
-inline Cloud read_cloud(const std::filesystem::path& path) { return detail::input_cloud_format(path).read(path); }
+/// Whether the cloud has a coordinate reference system that a file of this name cannot hold.
+inline bool loses_crs(const std::filesystem::path& path, const Cloud& cloud) {
+  const detail::CloudFormat* format = detail::find_cloud_format(path);
+  if (!cloud.las || (format != nullptr && format->keeps_crs)) return false;
+  const auto is_crs = [](const LasRecord& record) { return record.user == "LASF_Projection"; };
+  return std::any_of(cloud.las->records.begin(), cloud.las->records.end(), is_crs);
+}
 
-/// Every cloud of a shapes x points x 3 NPY stack, or the one cloud of any other file. Throws FileError.
-inline std::vector<Cloud> read_clouds(const std::filesystem::path& path) {
+/// The finite points of a file, or vertices of a mesh, in its order, and at least one.
+/// Throws FileError if the file is unreadable or damaged, has no finite point, or is a stack of several clouds.
+inline Cloud read_cloud(const std::filesystem::path& path) {
+  const detail::CloudFormat& format = detail::input_cloud_format(path);
+  if (format.read != nullptr) return format.read(path);
+  Cloud vertices = format.read_mesh(path).vertices;
+  detail::keep_finite_points(path, vertices);
+  return vertices;
+}
+
+/// Every cloud of a shapes x points x 3 NPY stack, or what read_cloud gives for any other file. Throws FileError.
+inline std::vector<Cloud> read_stored_clouds(const std::filesystem::path& path) {
   const detail::CloudFormat& format = detail::input_cloud_format(path);
   if (format.read_stack != nullptr) return format.read_stack(path);
   std::vector<Cloud> clouds;
-  clouds.push_back(format.read(path));
+  clouds.push_back(read_cloud(path));
   return clouds;
 }
 
-/// Writes the whole file or nothing. Coordinates are floats if that loses nothing, and doubles otherwise.
+/// As read_stored_clouds, but a mesh gives points drawn uniformly from its surface, without fields. Throws FileError.
+inline std::vector<Cloud> read_clouds(const std::filesystem::path& path, const MeshSampling& sampling = {}) {
+  detail::require(sampling.points > 0, "read_clouds: expected a positive number of points, got ", sampling.points);
+  const detail::CloudFormat& format = detail::input_cloud_format(path);
+  if (format.read_mesh == nullptr) return read_stored_clouds(path);
+  detail::Mesh mesh = format.read_mesh(path);
+  std::vector<Cloud> clouds;
+  clouds.push_back(mesh.triangles.empty() ? std::move(mesh.vertices) : detail::sample_mesh(path, mesh, sampling));
+  detail::keep_finite_points(path, clouds.front());
+  return clouds;
+}
+
+/// Writes the whole file or nothing. Coordinates are exact, except that LAS and LAZ round them to a grid, and PCD to
+/// float if that moves none by more than a millionth of the cloud's extent.
 /// Throws FileError, also for a cloud with no points, and std::invalid_argument for a field of the wrong length.
 inline void write_cloud(const std::filesystem::path& path, const Cloud& cloud) {
-  const detail::CloudFormat& format = detail::cloud_format(path);
+  const detail::CloudFormat& format = detail::output_cloud_format(path);
   if (cloud.points.empty()) throw FileError(path, "not written: the cloud has no points");
   for (const Field& field : cloud.fields) cloud.check_field(field);
-  write_atomically(path, [&](std::ostream& stream) { format.write(stream, cloud); });
+  try {
+    write_atomically(path, [&](std::ostream& stream) { format.write(stream, cloud); });
+  } catch (const detail::Unwritable& cause) {
+    throw FileError(path, std::string("not written: ") + cause.what());
+  }
 }
 
 }  // namespace mrc

@@ -1,0 +1,136 @@
+#include "io/file_checks.hpp"
+
+using namespace mrc::test;
+
+namespace {
+
+/// LAS 1.2 in point format 0, built byte by byte: one point, with one scaled extra value and one undescribed byte.
+std::string small_las() {
+  constexpr auto little = std::endian::little;
+  using U16 = std::uint16_t;
+  std::string descriptor = std::string("\0\0\x04\x08height", 10);
+  descriptor.resize(112);
+  descriptor += pack(little, 0.5);
+  descriptor.resize(192);
+  std::string bytes = "LASF" + std::string(20, '\0') + "\x01\x02" + std::string(68, '\0');
+  bytes += pack(little, U16{227}, 227 + 54 + 192, 1, char{0}, U16{23}, 1, 1, 0, 0, 0, 0);
+  bytes += pack(little, 0.25, 0.25, 0.25, 500'000.0, 5'000'000.0, 0.0) + std::string(48, '\0');
+  bytes += std::string("\0\0LASF_Spec\0\0\0\0\0\0\0", 18) + pack(little, U16{4}, U16{192}) + std::string(32, '\0');
+  return bytes + descriptor + pack(little, 1, -2, 3, U16{900}) + "\x1A\x85\xFB\x07" +
+         pack(little, U16{6}, std::int16_t{-3}) + "\x09";
+}
+
+std::string patched(std::string bytes, std::size_t at, const std::string& patch) {
+  return bytes.replace(at, patch.size(), patch);
+}
+
+}  // namespace
+
+TEST_CASE("LAS attributes and extra bytes become fields") {
+  const mrc::Cloud cloud = read_bytes("a.las", small_las());
+  CHECK(cloud.points == PointList{{500'000.25, 4'999'999.5, 0.75}});
+  const auto [name, value] = GENERATE(table<std::string, double>({{"intensity", 900},
+                                                                  {"return_number", 2},
+                                                                  {"number_of_returns", 3},
+                                                                  {"classification", 5},
+                                                                  {"withheld", 1},
+                                                                  {"synthetic", 0},
+                                                                  {"scan_angle_rank", -5},
+                                                                  {"user_data", 7},
+                                                                  {"point_source_id", 6},
+                                                                  {"height", -1.5},
+                                                                  {"extra", 9}}));
+  CHECK(values_of(cloud, name) == Values{value});
+
+  const TemporaryFolder folder;
+  mrc::write_cloud(folder / "b.las", cloud);
+  CHECK(folder.read("b.las").ends_with(small_las().substr(227 + 54 + 192)));
+}
+
+TEST_CASE("a grown LAS cloud keeps its points, attributes and records, and marks what was added") {
+  const std::string name = GENERATE("a.las", "a.laz");
+  const int point_format = GENERATE(range(0, 11));
+  if (!mrc::can_write_cloud(name)) return;
+  CAPTURE(name, point_format);
+  mrc::Random random(point_format);
+  mrc::Cloud source;
+  mrc::LasMetadata& metadata = source.las.emplace();
+  metadata.point_format = point_format;
+  metadata.minor_version = point_format < 4 ? 2 : point_format < 6 ? 3 : 4;
+  metadata.scale = {0.001, 0.001, 0.0001};
+  metadata.offset = {500'000, 5'000'000, 0};
+  metadata.records = {{"LASF_Projection", 2112, "WKT", "PROJCS[]"}};
+  if (point_format >= 6) metadata.records.push_back({"other", 1, "", std::string(70'000, 'a'), true});
+  constexpr int count = 50;
+  for (int row = 0; row < count; ++row)
+    source.append({500'000 + random.normal(), 5'000'000 + random.normal(), random.normal()});
+  for (const auto& attribute : mrc::detail::las_standard_attributes(point_format)) {
+    std::vector<std::int32_t> values(count);
+    for (auto& value : values) value = random.below(attribute.bits != 0 ? 1 << attribute.bits : 100);
+    if (attribute.name != "synthetic") source.set_field(attribute.name, values);
+  }
+  const mrc::Cloud scan = write_and_read("scan.las", source);
+  for (const mrc::Field& field : source.fields) CHECK(values_of(scan, field.name) == values_of(source, field.name));
+
+  mrc::Cloud grown = scan;
+  grown.append({500'001.00049, 5'000'000, 1}, 0);
+  std::vector<std::uint8_t> generated(count + 1);
+  generated.back() = 1;
+  grown.set_field("generated", generated);
+  grown.set_field("confidence", std::vector<float>(count + 1, 0.3F));
+  const mrc::Cloud result = write_and_read(name, grown);
+  grown.points.back()[0] = 500'001;
+  grown.set_field("synthetic", generated);
+  CHECK(result.points == grown.points);
+  CHECK(result.fields == grown.fields);
+  CHECK(result.las->records == metadata.records);
+  CHECK(result.las->point_format == point_format);
+  CHECK(result.las->offset == metadata.offset);
+  CHECK(mrc::loses_crs("a.ply", result));
+  CHECK_FALSE(mrc::loses_crs(name, result));
+}
+
+TEST_CASE("LAS colours span 16 bits, and a field that fits no attribute becomes extra bytes") {
+  const mrc::Cloud cloud{
+      {{0, 0, 0}},
+      {{"red", std::vector<std::uint8_t>{255}}, {"intensity", std::vector<float>{0.5}}, {"GpsTime", Values{7.5}}}};
+  const mrc::Cloud result = write_and_read("a.las", cloud);
+  CHECK(values_of(result, "red") == Values{65535});
+  CHECK(values_of(result, "intensity_2") == Values{0.5});
+  CHECK(values_of(result, "gps_time") == Values{7.5});
+  CHECK(values_of(result, "return_number") == Values{1});
+}
+
+TEST_CASE("the LAS offset moves when points leave its range") {
+  mrc::Cloud cloud = read_bytes("a.las", small_las());
+  cloud.append({8e8, 5e6, 0});
+  CHECK(write_and_read("a.las", cloud).points == cloud.points);
+  cloud.append({8e9, 5e6, 0});
+  CHECK_THROWS_WITH(write_and_read("a.las", cloud), Catch::Contains("a.las: not written: the cloud is too long in x"));
+}
+
+TEST_CASE("damaged LAS is refused with the cause") {
+  const std::string bytes = small_las();
+  check_rejected("a.las", patched(bytes, 25, "\x09"), "version 1.9");
+  check_rejected("a.las", patched(bytes, 100, "\xFF\xFF\xFF"), "claims 16777215");
+  check_rejected("a.las", patched(bytes, 104, "\x0B"), "point format 11");
+  check_rejected("a.las", patched(bytes, 105, "\x05"), "too few");
+  check_rejected("a.las", patched(bytes, 105, "\x15"), "extra bytes do not match");
+  check_rejected("a.las", patched(bytes, 107, "\xFF\xFF\xFF\x7F"), "truncated");
+  check_rejected("a.las", patched(bytes, 131, std::string(8, '\0')), "scale 0");
+  check_rejected("a.las", bytes + std::string(23, 'a'), "more data");
+}
+
+TEST_CASE("LAZ that holds less than it claims is refused, and so is any without LASzip") {
+  if (!mrc::detail::has_laszip) {
+    check_rejected("a.laz", patched(small_las(), 104, "\x80"), "no LASzip");
+    CHECK_THROWS_WITH(mrc::check_cloud_extension("a.laz"), Catch::Contains("no LASzip"));
+    return;
+  }
+  const TemporaryFolder folder;
+  mrc::write_cloud(folder / "a.laz", read_bytes("a.las", small_las()));
+  const std::string bytes = folder.read("a.laz");
+  check_rejected("a.laz", patched(bytes, 107, "\xFF\xFF\xFF\x7F"), "truncated or damaged");
+  check_rejected("a.laz", patched(bytes, bytes.find("laszip encoded") + 52 + 32, "\xFF"), "wrong length");
+  check_rejected("a.laz", bytes.substr(0, bytes.size() - 30), "truncated or damaged");
+}

@@ -1,0 +1,70 @@
+#include <cmath>
+
+#include "io/file_checks.hpp"
+
+using namespace mrc::test;
+
+TEST_CASE("text as people and spreadsheets save it gives the clean file's cloud") {
+  const std::string text = GENERATE(
+      "x,y,z,label\n1.5,2,3,7\n4,5000000.25,-6,8\n", "\xEF\xBB\xBFX;Y;Z;LABEL\r\n1,5;2;3;7\r\n4;5000000,25;-6;8",
+      "x\ty\tz\tlabel\r1,5\t2\t3\t7\r4\t5000000,25\t-6\t8\r",
+      "\"x\",\"y\",\"z\",\"label\"\n\"1,5\",\"2\",\"3\",\"7\"\n\"4\",\"5000000,25\",\"-6\",\"8\"\n",
+      "label, z, x, y\n7, 3, 1.5, 2\n8, -6, 4, 5000000.25\n",
+      "Plot 3 of 12, day 5,,,\n,,,\nx,y,z,label\n\n1.5,2,3,7\n,,,\n4,5000000.25,-6,8\n\n",
+      "sep=;\n;X (m);Y (m);Z (m);Label;\n;1.5;2;3;7;\n;4;5000000.25;-6;8;\n",
+      "Easting,Northing,Elevation,label\nm,m,m,\n1.5,2,3,7\n4,5000000.25,-6,8\n",
+      "//X Y Z label\n2\n  1.5   2 3 7 \n# a remark\n+4 5.00000025e6\t-6 8.0\n",
+      "# columns: x y z label\n1.5 2 3 7\n4 5000000.25 -6 8\n");
+  CAPTURE(text);
+  const mrc::Cloud cloud = read_bytes("a.txt", text);
+  CHECK(cloud.points == PointList{{1.5, 2, 3}, {4, 5000000.25, -6}});
+  CHECK(cloud.fields == std::vector<mrc::Field>{{"label", std::vector<std::uint8_t>{7, 8}}});
+}
+
+TEST_CASE("without a header the first three numbers are the coordinates") {
+  const mrc::Cloud cloud =
+      read_bytes("a.xyz", "# x y z are in metres here\nleaf 1 2 3 300\nstem 4 5 6 -1\nleaf 7 8 9 0\n");
+  CHECK(cloud.points == PointList{{1, 2, 3}, {4, 5, 6}, {7, 8, 9}});
+  CHECK(values_of(cloud, "column_0") == Values{1, 2, 1});
+  CHECK(cloud.fields.at(1) == mrc::Field{"column_4", std::vector<std::int32_t>{300, -1, 0}});
+}
+
+TEST_CASE("missing coordinates drop a row, and other missing values are NaN") {
+  const mrc::Cloud cloud = read_bytes("a.csv", "x,y,z,t\n,2,3,1\n#DIV/0!,2,3,1\n1,nan,3,1\n1,2,3,NA\n");
+  CHECK(cloud.dropped == 3);
+  CHECK(std::isnan(values_of(cloud, "t").at(0)));
+}
+
+TEST_CASE("PTS has counts and fixed columns") {
+  const mrc::Cloud cloud = read_bytes("a.pts", "1\n1 2 3 -100 10 20 30\n1\n4 5 6 200 11 21 31\n");
+  CHECK(values_of(cloud, "intensity") == Values{-100, 200});
+  CHECK(values_of(cloud, "blue") == Values{30, 31});
+  CHECK(write_and_read("a.pts", cloud).fields == cloud.fields);
+  check_rejected("a.pts", "4000000000\n1 2 3\n", "claims 4000000000 points");
+}
+
+TEST_CASE("ambiguous or damaged text is refused with the cause") {
+  check_rejected("a.csv", "x,y,z\n1,5,2,5,3,5\n", "decimal commas");
+  check_rejected("a.txt", "1,234\t2\t3\n", "decimals or thousands");
+  check_rejected("a.csv", "1.234;2,5;3\n", "both points and commas");
+  check_rejected("a.csv", "id,a,b,c\n1,2,3,4\n", "which columns are x, y and z");
+  check_rejected("a.csv", ",2,3,4\n1,2,3,4\n", "empty in the first row");
+  check_rejected("a.xyz", "1 2 3m\n4 5 6\n", "line 1");
+  check_rejected("a.xyz", "1 2 3\n4 5\n", "line 2: expected 3 values");
+  check_rejected("a.xyz", "1 2 3\n4 5 six\n", "'six'");
+  check_rejected("a.xyz", "1 2 3 4\n4 5 6 7%\n", "mixes numbers and words");
+  check_rejected("a.txt", "Notes on the scans\n", "no points");
+  check_rejected("a.txt", "\xFF\xFEx", "UTF-16");
+  std::string wide;
+  for (mrc::Size column = 0; column <= mrc::detail::most_columns; ++column) wide += "1 ";
+  check_rejected("a.xyz", wide, "more columns than the limit");
+}
+
+TEST_CASE("written names stay one cell of plain text") {
+  const TemporaryFolder folder;
+  const mrc::Cloud cloud{{{1, 2.5, 3}}, {{"=a,b c", std::vector<float>{0.1F}}}};
+  mrc::write_cloud(folder / "a.csv", cloud);
+  CHECK(folder.read("a.csv") == "x,y,z,_=a_b_c\n1,2.5,3,0.1\n");
+  mrc::write_cloud(folder / "a.xyz", {cloud.points});
+  CHECK(folder.read("a.xyz") == "1 2.5 3\n");
+}
