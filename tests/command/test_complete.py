@@ -20,6 +20,17 @@ class Complete(CommandTest):
         self.assertEqual(output[:200], [(*row, 0, 1) for row in rows])
         self.assertEqual({row[-2] for row in output[200:]}, {1})
 
+    def test_formats_agree_and_those_only_read_become_ply(self):
+        rows = self.read_ply("data/scan/carton-0000.ply")
+        (self.folder / "in").mkdir()
+        (self.folder / "in/a.obj").write_text("".join("v {} {} {}\n".format(*row) for row in rows))
+        (self.folder / "in/b.csv").write_text("x,y,z\n" + "".join("{},{},{}\n".format(*row) for row in rows))
+        self.mrc(f"{COMPLETE} in -o out")
+        self.mrc(f"{COMPLETE} in/b.csv -o b.las")
+        counts = {self.json(f"info {name}")["points"] for name in ("out/a.ply", "out/b.csv", "b.las")}
+        self.assertEqual(len(counts), 1)
+        self.assertGreater(counts.pop(), len(rows))
+
     def test_a_folder_carries_on_past_a_bad_file(self):
         (self.folder / "data/scan/=bad.ply").touch()
         self.mrc(f"{COMPLETE} data/scan -o out --report report.csv", code=1)

@@ -22,7 +22,8 @@ std::vector<ReportRow> plan_outputs(const CompleteOptions& options, const fs::pa
   outputs.protect(prior, "the prior");
   for (const fs::path& scan : list_clouds(options.scans)) {
     outputs.protect(scan, "an input");
-    const fs::path output = to_file ? options.output : options.output / scan.filename();
+    fs::path output = to_file ? options.output : options.output / scan.filename();
+    if (!can_write_cloud(output)) output.replace_extension(".ply");
     for (Size variant = 0; variant < options.variants; ++variant) {
       const std::string name = detail::join(output.stem().string(), '-', variant + 1, output.extension().string());
       rows.push_back({scan, options.variants == 1 ? output : output.parent_path() / name, variant});
@@ -69,7 +70,9 @@ void merge(Cloud& cloud, const Completion& completion) {
   std::vector<float> confidence = carried_over<float>(cloud, "confidence", 1);
   generated.resize(completion.points.size(), 1);
   confidence.insert(confidence.end(), completion.confidences.begin(), completion.confidences.end());
+  const bool floats = std::holds_alternative<float>(detail::coordinate_type(cloud.points));
   for (Size i = completion.measured; i < std::ssize(completion.points); ++i) cloud.append(completion.points[i]);
+  if (floats) detail::round_to_float_if_harmless(cloud);  // Some tools read nothing else.
   cloud.set_field("generated", std::move(generated));
   cloud.set_field("confidence", std::move(confidence));
 }
@@ -94,8 +97,9 @@ void complete_one(const Engine::Complete& complete, const CompleteOptions& optio
     warn("there is room for only ", row.added, " added points");
   if (!keeps_fields(row.output) && !cloud.fields.empty())
     warn("the output's format cannot hold its fields; use .ply to keep them");
+  if (loses_crs(row.output, cloud)) warn("the output's format cannot hold its coordinate reference system");
   if (options.generated_only && !row.refused) {
-    cloud = {completion.generated};
+    cloud = {.points = completion.generated, .las = cloud.las};
   } else {
     merge(cloud, completion);
   }

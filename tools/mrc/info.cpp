@@ -11,7 +11,7 @@ namespace {
 using Json = nlohmann::ordered_json;
 
 Json describe_clouds(const fs::path& path) {
-  const std::vector<Cloud> clouds = read_clouds(path);
+  const std::vector<Cloud> clouds = read_stored_clouds(path);
   Box box;
   Size points = 0, dropped = 0;
   for (const Cloud& cloud : clouds) {
