@@ -30,7 +30,7 @@ Offspring choose_additions(B& backend, const Proposal& proposal, const std::vect
 
   Offspring added;
   for (Index i = 0; i < std::ssize(proposal.points); ++i) {
-    const bool measured_already = proposal.gaps[i] < 0.8 * own_spacing;
+    const bool measured_already = proposal.gaps[i] < 0.6 * own_spacing;
     if (proposal.trusted[i] && !measured_already) added.add(proposal.points[i], i);
   }
   added = outside_free_space(added);
@@ -40,7 +40,7 @@ Offspring choose_additions(B& backend, const Proposal& proposal, const std::vect
   // A sparse scan is filled in at the generator's density. A dense one's spacing can be as small as its noise, or 0
   // with repeated points, so it never gets more than a few times its own number.
   constexpr double most_per_measured = 4;
-  const Densifier densifier(backend, added, 3 * own_spacing);
+  const Densifier densifier(backend, added, proposal.confidences, 3 * own_spacing);
   if (densifier.area() == 0) return added;
   const double as_dense =
       std::min(densifier.area() / (scan_spacing * scan_spacing), most_per_measured * static_cast<double>(scan.size()));

@@ -33,9 +33,10 @@ struct Offspring {
 /// Draws new points on the small triangles between a cloud's points and their neighbours.
 class Densifier {
  public:
-  /// No triangle has a side longer than `reach`, so separate leaves are not bridged.
+  /// `confidences` are the parents'. No triangle has a side longer than `reach`, so separate leaves are not bridged.
   template <class B>
-  Densifier(B& backend, const Offspring& cloud, double reach) : points_(cloud.points), parents_(cloud.parents) {
+  Densifier(B& backend, const Offspring& cloud, const std::vector<float>& confidences, double reach)
+      : points_(cloud.points), parents_(cloud.parents) {
     const ResidentCloud resident(backend, points_);
     neighbours_ = knn(backend, resident.view(), resident.view(), k);
     for (Size i = 0; i < std::ssize(points_); ++i) {
@@ -43,7 +44,10 @@ class Densifier {
       const Size near = std::upper_bound(squares, squares + k, reach * reach) - squares;
       near_counts_.push_back(near);
       const double area = near < 3 ? 0 : std::numbers::pi * squares[near - 1] / static_cast<double>(near);
-      areas_.push_back(area + (i > 0 ? areas_.back() : 0));
+      // Doubtful points are scattered, so by area alone they would be the ones that multiply most.
+      const float confidence = confidences[parents_[i]];
+      const double solidity = std::isnan(confidence) ? 1 : std::pow(confidence, 4);
+      areas_.push_back(solidity * area + (i > 0 ? areas_.back() : 0));
     }
   }
 

@@ -10,6 +10,7 @@
 
 #include "mrc/completion/calibration.hpp"
 #include "mrc/completion/settings.hpp"
+#include "mrc/geometry/farthest_points.hpp"
 #include "mrc/inversion/inverter.hpp"
 #include "mrc/losses/completion.hpp"
 
@@ -89,7 +90,7 @@ class CompactProposer {
   }
 
  private:
-  static constexpr double most_error_per_gap = 0.7;
+  static constexpr double most_error_per_gap = 0.8;
 
   /// Every view samples the scan afresh, so a large one is first brought down to an even few thousand points.
   std::vector<Point<float>> thinned(const std::vector<Point<float>>& scan, Random& random) {
