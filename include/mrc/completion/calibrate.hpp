@@ -117,19 +117,26 @@ class Calibrator {
     return recipe_.training.placement.frame({}, bounds(scan)).enter(scan);
   }
 
-  /// Fits on half of the prior's own scans, and sets the limit above nearly all of the other half.
+  /// Fits on half of the prior's own scans. The limit is above nearly all of the other half, and where the kinds are
+  /// far apart it is halfway to the foreign scans' lower quartile, since new shapes stray farther than the training
+  /// set's do.
   Tensor separate(const std::vector<std::vector<float>>& own, const std::vector<std::vector<float>>& others) {
     LogisticFit fit;
-    for (std::size_t i = 0; i < own.size(); i += 2) fit.add(own[i], false);
+    std::vector<std::vector<float>> unseen;
+    for (std::size_t i = 0; i < own.size(); ++i) i % 2 == 0 ? fit.add(own[i], false) : unseen.push_back(own[i]);
     for (const auto& summary : others) fit.add(summary, true);
     Tensor model = fit.solve(*backend_, 3e-4);
-    std::vector<float> scores;
-    for (std::size_t i = 1; i < own.size(); i += 2) scores.push_back(Calibration::log_odds(model, 0, own[i]));
-    std::sort(scores.begin(), scores.end(), std::greater{});
-    model.values.back() -= std::max(scores[scores.size() / 200], 1.0F);
-    const auto caught = std::count_if(others.begin(), others.end(),
-                                      [&](const auto& x) { return Calibration::log_odds(model, 0, x) > 0; });
-    return 2 * caught > std::ssize(others) ? model : Tensor{};
+    const auto score_above = [&](const std::vector<std::vector<float>>& summaries, double share) {
+      std::vector<float> scores;
+      scores.reserve(summaries.size());
+      for (const auto& summary : summaries) scores.push_back(Calibration::log_odds(model, 0, summary));
+      std::sort(scores.begin(), scores.end());
+      return scores[static_cast<std::size_t>(share * static_cast<double>(scores.size()))];
+    };
+    const float limit = std::max(score_above(unseen, 0.995), score_above(others, 0.25) / 2);
+    if (score_above(others, 0.1) <= std::max(limit, 0.0F)) return {};
+    model.values.back() -= limit;
+    return model;
   }
 
   B* backend_;

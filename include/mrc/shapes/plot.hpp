@@ -8,10 +8,10 @@
 
 namespace mrc {
 
-/// `count` points of 6 to 48 shapes standing in rows. `next_shape()` gives each, with its points in random order.
+/// `count` points of 12 to 54 shapes standing in rows. `next_shape()` gives each, with its points in random order.
 template <class NextShape>
 std::vector<Point<float>> plot(Random& random, Size count, const NextShape& next_shape) {
-  const Size rows = 1 + random.below(6), columns = 6 / rows + 1 + random.below(6);
+  const Size rows = 1 + random.below(6), columns = ceil_div(12, rows) + random.below(8);
   const double row_gap = random.uniform(0.5, 2.5), gap = random.uniform(0.4, 2);
   std::vector<Point<float>> cloud;
   for (Size i = 0; i < rows * columns; ++i) {
