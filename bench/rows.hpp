@@ -58,9 +58,12 @@ void inversion_step(benchmark::State& state) {
   const Dataset data = cartons(backend);
   const Prior prior = spread_out(PaperTrainer(backend, data, PaperRecipe{}).prior());
   Inverter inverter(backend, prior, {.candidates = 16});
-  std::vector<Point<float>> scan = inverter.draw(Random(1).normals<float>(prior.paper().model.latent_size()));
+  Random random(0);  // Its first draws are the first candidate, so the search starts from the scan's own shape.
+  std::vector<Point<float>> scan = inverter.draw(random.normals<float>(prior.paper().model.latent_size()));
   std::sort(scan.begin(), scan.end());
   scan.resize(1024);
+  const double noise = bounds(scan).diagonal() / 1000;
+  for (Point<float>& point : scan) point[2] += static_cast<float>(noise * random.normal());
   inverter.start(scan);
   inverter.begin({1, 1e-9, 1e-9});  // So small that the mask, and with it the work, stays the same.
   constexpr Size steps = Inverter<B>::steps_between_calls;
