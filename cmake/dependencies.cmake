@@ -16,7 +16,13 @@ find_package(liblzf CONFIG QUIET)
 find_path(MRC_LASZIP_INCLUDE_DIR laszip/laszip_api.h HINTS ${PROJECT_BINARY_DIR}/laszip/include)
 find_library(MRC_LASZIP_LIBRARY laszip HINTS ${PROJECT_BINARY_DIR}/laszip/lib)
 
+if(MRC_BUILD_TOOLS OR MRC_BUILD_TESTS OR MRC_BUILD_BENCHMARKS)
+  find_package(Qhull CONFIG REQUIRED)
+else()
+  find_package(Qhull CONFIG QUIET)  # Only the traits need it.
+endif()
 if(MRC_BUILD_TOOLS)
+  find_path(MRC_STB_INCLUDE_DIR stb_image_write.h PATH_SUFFIXES stb REQUIRED)
   mrc_dependency(CLI11 CLIUtils/CLI11 v2.4.2 2.1)
 endif()
 if(MRC_BUILD_TESTS)

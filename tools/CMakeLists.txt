@@ -4,6 +4,7 @@ add_executable(mrc ${command_sources})
 set_target_properties(mrc PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 set_source_files_properties(mrc/main.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 target_link_libraries(mrc PRIVATE mrc::mrc CLI11::CLI11 ${CMAKE_DL_LIBS})
+target_include_directories(mrc SYSTEM PRIVATE ${MRC_STB_INCLUDE_DIR})
 
 # The command looks for its priors and its CUDA module beside the folder that it is in.
 set_target_properties(mrc PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
