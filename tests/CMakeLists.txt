@@ -16,7 +16,7 @@ endfunction()
 set(mrc_backend_suites geometry kernels autodiff models losses training inversion completion)
 mrc_add_tests(engine ${mrc_backend_suites} shapes)
 target_compile_definitions(test_engine PRIVATE MRC_PRIORS_DIR="${PROJECT_SOURCE_DIR}/priors")
-mrc_add_tests(io io)
+mrc_add_tests(io io picture)
 
 if(MRC_BUILD_TOOLS)
   find_package(Python3 REQUIRED)

@@ -1,0 +1,59 @@
+#include <string_view>
+
+#include <nlohmann/json.hpp>
+
+#include "mrc/io/file.hpp"
+#include "preview.hpp"
+
+namespace mrc::cli {
+namespace {
+
+/// The script in it reads `rows` and `clouds`, which take the place of the marker.
+constexpr std::string_view page_template =
+#include "page.html.inc"
+    ;
+
+/// Every `stride`th point, with two digits in base 64 to a coordinate.
+std::string in_base_64(const Preview::Cloud& cloud, Size stride) {
+  constexpr std::string_view digits = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+  std::string text;
+  for (Size i = 0; i < std::ssize(cloud); i += stride)
+    for (const int value : cloud[i])
+      text += {digits[(value + Preview::steps) / 64], digits[(value + Preview::steps) % 64]};
+  return text;
+}
+
+/// With no "<" left, nothing in a name can end the script element.
+void write_in_script(std::ostream& page, const nlohmann::ordered_json& value) {
+  for (const char letter : value.dump(-1, ' ', false, nlohmann::ordered_json::error_handler_t::replace))
+    letter == '<' ? page << "\\u003c" : page.put(letter);
+}
+
+}  // namespace
+
+void write_page(const std::filesystem::path& html, const nlohmann::ordered_json& rows,
+                const std::vector<Preview>& previews) {
+  detail::require(rows.size() == previews.size(), "write_page: ", rows.size(), " rows and ", previews.size(),
+                  " previews");
+  // A large batch is thinned further, to keep the page quick to open and small enough to send.
+  constexpr Size most_points = 4'000'000;
+  Size points = 0;
+  for (const Preview& preview : previews) points += std::ssize(preview.measured) + std::ssize(preview.added);
+  const Size stride = 1 + points / most_points;
+
+  nlohmann::ordered_json clouds = nlohmann::ordered_json::array();
+  for (const Preview& preview : previews) {
+    clouds.push_back({{"measured", in_base_64(preview.measured, stride)},
+                      {"added", in_base_64(preview.added, stride)},
+                      {"radius", preview.radius}});
+  }
+  write_atomically(html, [&](std::ostream& page) {
+    constexpr std::string_view marker = "@REPORT@";
+    const std::size_t at = page_template.find(marker);
+    page << page_template.substr(0, at);
+    write_in_script(page, {{"rows", rows}, {"clouds", std::move(clouds)}, {"steps", Preview::steps}});
+    page << page_template.substr(at + marker.size());
+  });
+}
+
+}  // namespace mrc::cli

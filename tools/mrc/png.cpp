@@ -1,0 +1,43 @@
+#include "png.hpp"
+
+#define STB_IMAGE_WRITE_IMPLEMENTATION
+#define STBI_WRITE_NO_STDIO
+#include <stb_easy_font.h>
+#include <stb_image_write.h>
+
+#include "mrc/io/file.hpp"
+
+namespace mrc::cli {
+
+void draw_text(Image& image, Spot at, std::string text, Align align, Colour colour) {
+  constexpr double zoom = 2, capital_height = 7;
+  constexpr Size most_strokes_per_letter = 16;
+  struct Corner {
+    float x, y, unused[2];
+  };
+  std::vector<std::array<Corner, 4>> strokes(most_strokes_per_letter * text.size());
+  strokes.resize(stb_easy_font_print(0, 0, text.data(), nullptr, strokes.data(), strokes.size() * sizeof(strokes[0])));
+
+  const double left = at.x - zoom * stb_easy_font_width(text.data()) * static_cast<int>(align) / 2;
+  const auto place = [&](Corner corner) {
+    return Spot{left + zoom * corner.x, at.y + zoom * (corner.y - capital_height / 2)};
+  };
+  for (const auto& stroke : strokes) image.rectangle(place(stroke[0]), place(stroke[2]), colour);
+}
+
+double round_step(double limit) {
+  const double power = std::pow(10, std::floor(std::log10(limit)));
+  return power * (limit >= 5 * power ? 5 : limit >= 2 * power ? 2 : 1);
+}
+
+void write_png(const std::filesystem::path& path, const Image& image) {
+  write_atomically(path, [&](std::ostream& file) {
+    const auto append = [](void* stream, void* bytes, int count) {
+      static_cast<std::ostream*>(stream)->write(static_cast<const char*>(bytes), count);
+    };
+    if (stbi_write_png_to_func(append, &file, image.width(), image.height(), 3, image.pixels().data(), 0) == 0)
+      throw FileError(path, "there is not enough memory to encode the picture");
+  });
+}
+
+}  // namespace mrc::cli
