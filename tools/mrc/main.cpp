@@ -100,6 +100,7 @@ constexpr NamedSetting training_settings[] = {
     {compact_model, "--occluded", "The share of scans with a part hidden (0.65)"},
     {compact_model, "--sparse", "The share of scans with few points (0.3)"},
     {compact_model, "--noise", "The most noise, in diagonals (0.004)"},
+    {compact_model, "--grazing", "The share of scans that keep faces seen at a grazing angle (0)"},
     {compact_model, "--discriminators", "Discriminators, 0 to 3 (0)"},
     {compact_model, "--adversarial-weight", "Their weight in the loss (0.002)"},
     {compact_model, "--normal-weight", "The weight of the normal regulariser (0)"},

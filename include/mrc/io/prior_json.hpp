@@ -18,7 +18,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(PaperTraining, batch, critic_steps, rate, pen
                                    placement)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CompactSettings, scan_points, patches, patch_points, latent, nodes, width, heads,
                                    encoder_blocks, decoder_blocks, twigs, leaves, discriminators)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Degradation, all_round, occluded, sparse, noise)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Degradation, all_round, occluded, sparse, noise, grazing)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CompactTraining, batch, rate, seed, placement, degradation, stretch, bend,
                                    resolutions, hidden_weight, normal_weight, curvature_weight, adversarial_weight)
 
