@@ -1,6 +1,6 @@
 #pragma once
 
-// Plain references in double, for one cloud of packed x, y, z.
+// Plain references for one cloud of packed x, y, z. Distances are rounded as the back ends promise to round them.
 
 #include <algorithm>
 #include <cmath>
@@ -21,9 +21,8 @@ inline Floats grid_cloud(Random& random, Size count) {
 
 template <class T>
 double squared_distance(const std::vector<T>& a, Size i, const std::vector<T>& b, Size j) {
-  double sum = 0;
-  for (int axis = 0; axis < 3; ++axis) sum += std::pow(double{a[3 * i + axis]} - b[3 * j + axis], 2);
-  return sum;
+  const T x = a[3 * i] - b[3 * j], y = a[3 * i + 1] - b[3 * j + 1], z = a[3 * i + 2] - b[3 * j + 2];
+  return std::fma(z, z, std::fma(y, y, x * x));
 }
 
 using Neighbour = std::pair<double, Index>;
@@ -63,15 +62,15 @@ double naive_chamfer(const std::vector<T>& a, const std::vector<T>& b, bool squa
   return loss;
 }
 
-/// For finite points.
 template <class T>
 std::vector<Index> naive_farthest_points(const std::vector<T>& cloud, Size count, Index start = 0) {
   Doubles gaps(cloud.size() / 3, INFINITY);
+  for (Size i = 0; i < std::ssize(cloud); ++i) gaps[i / 3] = std::isfinite(cloud[i]) ? gaps[i / 3] : -1;
   std::vector<Index> chosen{start};
   while (std::ssize(chosen) < count) {
     for (Size i = 0; i < std::ssize(gaps); ++i)
       gaps[i] = std::min(gaps[i], squared_distance(cloud, i, cloud, chosen.back()));
-    gaps[chosen.back()] = -1;
+    gaps[chosen.back()] = -2;
     chosen.push_back(static_cast<Index>(std::max_element(gaps.begin(), gaps.end()) - gaps.begin()));
   }
   return chosen;

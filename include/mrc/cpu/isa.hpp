@@ -3,9 +3,13 @@
 // The instruction sets. A kernel is written once, against Pack, and `with_isa` compiles it for each of them, so an
 // application needs no -march flag. Vectors cross these functions by reference, which no calling convention affects.
 
+#include <array>
+#include <bit>
 #include <cmath>
+#include <cstdint>
 #include <cstring>
 #include <string_view>
+#include <type_traits>
 
 #ifdef __x86_64__
 #include <immintrin.h>
@@ -38,12 +42,26 @@ inline std::string_view name(Isa isa) { return isa == Isa::avx512 ? "avx512" : i
 
 namespace detail {
 
-/// 128-bit vectors, which are NEON on Arm and SSE2 on x86. The only set for double.
-template <class T>
+/// For each set of lanes, given as bits: those lanes and then the others, a byte for each.
+template <int Lanes>
+inline constexpr auto chosen_lanes_first = [] {
+  std::array<std::uint64_t, 1 << Lanes> orders{};
+  for (unsigned chosen = 0; chosen < orders.size(); ++chosen) {
+    int front = 0, back = Lanes - 1;
+    for (std::uint64_t lane = 0; lane < Lanes; ++lane) {
+      orders[chosen] |= lane << 8 * ((chosen >> lane & 1) != 0 ? front++ : back--);
+    }
+  }
+  return orders;
+}();
+
+/// The compiler's own vectors. Those of 16 bytes are NEON on Arm and SSE2 on x86.
+template <class T, int Bytes = 16>
 struct Portable {
   using Scalar = T;
-  using Vector [[gnu::vector_size(16)]] = T;
-  static constexpr int lanes = 16 / sizeof(T);
+  using Vector [[gnu::vector_size(Bytes)]] = T;
+  using Mask [[gnu::vector_size(Bytes)]] = std::conditional_t<sizeof(T) == 4, std::int32_t, std::int64_t>;
+  static constexpr int lanes = Bytes / sizeof(T);
   static constexpr int tile_vectors = 2;
 
   static void broadcast(Vector& out, T value) {
@@ -77,6 +95,20 @@ struct Portable {
     for (int i = 0; i < lanes; ++i) sum += value[i];
     return sum;
   }
+  static void precedes(Mask& mask, const Vector& a, const Vector& a_tie, const Vector& b, const Vector& b_tie) {
+    mask = (a < b) | ((a == b) & (a_tie < b_tie));
+  }
+  static void equal(Mask& mask, const Vector& a, const Vector& b) { mask = a == b; }
+  static void replace(Vector& value, const Mask& mask, const Vector& with) { value = mask < 0 ? with : value; }
+  static unsigned bits(const Mask& mask) {
+    unsigned bits = 0;
+    for (int i = 0; i < lanes; ++i) bits |= mask[i] & 1U << i;
+    return bits;
+  }
+  static void partition(Vector& value, unsigned chosen) {
+    const Vector before = value;
+    for (int i = 0; i < lanes; ++i) value[i] = before[chosen_lanes_first<lanes>[chosen] >> 8 * i & 0xff];
+  }
 
   template <class Kernel>
   [[gnu::flatten]] static void run(const Kernel& kernel) {
@@ -87,12 +119,7 @@ struct Portable {
 #ifdef __x86_64__
 
 #define MRC_AVX2 [[gnu::target("avx2,fma")]]
-struct Avx2 {
-  using Scalar = float;
-  using Vector [[gnu::vector_size(32)]] = float;
-  static constexpr int lanes = 8;
-  static constexpr int tile_vectors = 2;
-
+struct Avx2 : Portable<float, 32> {
   MRC_AVX2 static void broadcast(Vector& out, float value) { out = _mm256_set1_ps(value); }
   MRC_AVX2 static __m256i first_lanes(int count) {
     return _mm256_cmpgt_epi32(_mm256_set1_epi32(count), _mm256_setr_epi32(0, 1, 2, 3, 4, 5, 6, 7));
@@ -119,10 +146,37 @@ struct Avx2 {
     const __m128 two = four + _mm_movehl_ps(four, four);
     return two[0] + two[1];
   }
+  MRC_AVX2 static unsigned bits(const Mask& mask) { return _mm256_movemask_ps(reinterpret_cast<__m256>(mask)); }
+  MRC_AVX2 static void partition(Vector& value, unsigned chosen) {
+    value = _mm256_permutevar8x32_ps(value, _mm256_cvtepu8_epi32(_mm_loadu_si64(&chosen_lanes_first<8>[chosen])));
+  }
 
   template <class Kernel>
   MRC_AVX2 [[gnu::flatten]] static void run(const Kernel& kernel) {
     kernel(Avx2{});
+  }
+};
+
+struct Avx2Double : Portable<double, 32> {
+  MRC_AVX2 static void broadcast(Vector& out, double value) { out = _mm256_set1_pd(value); }
+  MRC_AVX2 static void fused_multiply_add(Vector& sum, const Vector& a, const Vector& b) {
+    sum = _mm256_fmadd_pd(a, b, sum);
+  }
+  MRC_AVX2 static void raise(Vector& value, const Vector& to) { value = _mm256_max_pd(to, value); }
+  MRC_AVX2 static void lower(Vector& value, const Vector& to) { value = _mm256_min_pd(to, value); }
+  MRC_AVX2 static unsigned less_bits(const Vector& a, const Vector& b) {
+    return _mm256_movemask_pd(_mm256_cmp_pd(a, b, _CMP_LT_OQ));
+  }
+  MRC_AVX2 static unsigned bits(const Mask& mask) { return _mm256_movemask_pd(reinterpret_cast<__m256d>(mask)); }
+  MRC_AVX2 static void partition(Vector& value, unsigned chosen) {
+    // Each double moves as two floats.
+    const __m256i low = _mm256_slli_epi64(_mm256_cvtepu8_epi64(_mm_loadu_si64(&chosen_lanes_first<4>[chosen])), 1);
+    value = _mm256_castps_pd(_mm256_permutevar8x32_ps(_mm256_castpd_ps(value), low | (low + 1) << 32));
+  }
+
+  template <class Kernel>
+  MRC_AVX2 [[gnu::flatten]] static void run(const Kernel& kernel) {
+    kernel(Avx2Double{});
   }
 };
 #undef MRC_AVX2
@@ -132,6 +186,7 @@ struct Avx2 {
 struct Avx512 {
   using Scalar = float;
   using Vector [[gnu::vector_size(64)]] = float;
+  using Mask = __mmask16;
   static constexpr int lanes = 16;
   static constexpr int tile_vectors = 4;
   static constexpr __mmask16 all = 0xffff;
@@ -160,6 +215,24 @@ struct Avx512 {
     return Avx2::total(__builtin_shufflevector(value, value, 0, 1, 2, 3, 4, 5, 6, 7) +
                        __builtin_shufflevector(value, value, 8, 9, 10, 11, 12, 13, 14, 15));
   }
+  MRC_AVX512 static void precedes(Mask& mask, const Vector& a, const Vector& a_tie, const Vector& b,
+                                  const Vector& b_tie) {
+    mask = _mm512_kor(_mm512_cmp_ps_mask(a, b, _CMP_LT_OQ),
+                      _mm512_mask_cmp_ps_mask(_mm512_cmp_ps_mask(a_tie, b_tie, _CMP_LT_OQ), a, b, _CMP_EQ_OQ));
+  }
+  MRC_AVX512 static void equal(Mask& mask, const Vector& a, const Vector& b) {
+    mask = _mm512_cmp_ps_mask(a, b, _CMP_EQ_OQ);
+  }
+  MRC_AVX512 static void replace(Vector& value, const Mask& mask, const Vector& with) {
+    value = _mm512_mask_mov_ps(value, mask, with);
+  }
+  static unsigned bits(const Mask& mask) { return mask; }
+  MRC_AVX512 static void partition(Vector& value, unsigned chosen) {
+    const __m512i lane = _mm512_set_epi32(15, 14, 13, 12, 11, 10, 9, 8, 7, 6, 5, 4, 3, 2, 1, 0);
+    const __m512i others =
+        _mm512_maskz_expand_epi32(all << std::popcount(chosen), _mm512_maskz_compress_epi32(~chosen, lane));
+    value = _mm512_maskz_permutexvar_ps(all, _mm512_mask_compress_epi32(others, chosen, lane), value);
+  }
 
   template <class Kernel>
   MRC_AVX512 [[gnu::flatten]] static void run(const Kernel& kernel) {
@@ -170,13 +243,18 @@ struct Avx512 {
 
 #endif
 
+/// Networks use doubles only to check gradients, so only searches are worth compiling for wide ones.
+enum class Workload { network, search };
+
 /// Calls `kernel`, an always-inlined generic lambda, with the tag of `isa` for scalar T.
-template <class T, class Kernel>
+template <class T, Workload workload = Workload::network, class Kernel>
 void with_isa([[maybe_unused]] Isa isa, const Kernel& kernel) {
 #ifdef __x86_64__
   if constexpr (sizeof(T) == sizeof(float)) {
     if (isa == Isa::avx512) return Avx512::run(kernel);
     if (isa == Isa::avx2) return Avx2::run(kernel);
+  } else if constexpr (workload == Workload::search) {
+    if (isa >= Isa::avx2) return Avx2Double::run(kernel);
   }
 #endif
   Portable<T>::run(kernel);

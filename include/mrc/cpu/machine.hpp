@@ -27,6 +27,8 @@ class Machine {
 
   /// Memory that a kernel shares between its tasks.
   Scratch& shared() { return shared_; }
+  /// Where the running kernel keeps its spatial index.
+  Scratch& index() { return index_; }
 
   /// Calls body(range) over [0, count). `cost` is roughly the cycles that one item takes.
   template <class Body>
@@ -35,12 +37,12 @@ class Machine {
   }
 
   /// Likewise for an always-inlined body(instruction set, range, scratch), with `scratch_size` values of T to itself.
-  template <class T, class Body>
+  template <class T, Workload workload = Workload::network, class Body>
   void for_ranges_simd(Size count, Size cost, Size scratch_size, const Body& body) {
     const Size stride = round_up(scratch_size, widest_pack);
     T* scratch = private_.reserve<T>(stride * threads());
     cut(count, cost, [&](Range range, int thread) {
-      with_isa<T>(isa_, [&]<class S>(S) MRC_INLINE_LAMBDA { body(S{}, range, scratch + thread * stride); });
+      with_isa<T, workload>(isa_, [&]<class S>(S) MRC_INLINE_LAMBDA { body(S{}, range, scratch + thread * stride); });
     });
   }
 
@@ -59,6 +61,7 @@ class Machine {
   ThreadPool pool_;
   Isa isa_;
   Scratch shared_;
+  Scratch index_;
   Scratch private_;
 };
 

@@ -3,7 +3,9 @@
 #include <bit>
 #include <cstdint>
 #include <cstring>
+#include <limits>
 #include <type_traits>
+#include <utility>
 
 #include "mrc/cpu/isa.hpp"
 
@@ -17,6 +19,13 @@ template <class S>
 struct Pack {
   using T = typename S::Scalar;
   static constexpr Size lanes = S::lanes;
+
+  /// A truth value for each lane.
+  struct Mask {
+    typename S::Mask lanes;
+
+    MRC_INLINE unsigned bits() const { return S::bits(lanes); }
+  };
 
   typename S::Vector v;
 
@@ -60,7 +69,21 @@ struct Pack {
   }
   /// Bit i is set where a[i] < b[i].
   MRC_INLINE friend unsigned less_bits(const Pack& a, const Pack& b) { return S::less_bits(a.v, b.v); }
+  MRC_INLINE friend unsigned equal_bits(const Pack& a, const Pack& b) {
+    Mask mask;
+    S::equal(mask.lanes, a.v, b.v);
+    return mask.bits();
+  }
+  /// Where a < b, or they are equal and a_tie < b_tie.
+  MRC_INLINE friend Mask precedes(const Pack& a, const Pack& a_tie, const Pack& b, const Pack& b_tie) {
+    Mask mask;
+    S::precedes(mask.lanes, a.v, a_tie.v, b.v, b_tie.v);
+    return mask;
+  }
 
+  MRC_INLINE void replace(const Mask& where, const Pack& with) { S::replace(v, where.lanes, with.v); }
+  /// Moves the lanes whose bits are set in `chosen` in front of the others.
+  MRC_INLINE void partition(unsigned chosen) { S::partition(v, chosen); }
   MRC_INLINE void add_product(const Pack& a, const Pack& b) { S::multiply_add(v, a.v, b.v); }
   MRC_INLINE void replace_if_less(const Pack& a, const Pack& b, const Pack& with) {
     S::replace_if_less(v, a.v, b.v, with.v);
@@ -69,8 +92,19 @@ struct Pack {
   MRC_INLINE void raise(const Pack& to) { S::raise(v, to.v); }
   MRC_INLINE void lower(const Pack& to) { S::lower(v, to.v); }
   MRC_INLINE T total() const { return S::total(v); }
+  /// No lane may be NaN.
+  MRC_INLINE T least() const { return extreme<false>(std::make_index_sequence<lanes>{}); }
+  MRC_INLINE T greatest() const { return extreme<true>(std::make_index_sequence<lanes>{}); }
 
  private:
+  template <bool Greatest, std::size_t Step = lanes / 2, std::size_t... Lane>
+  MRC_INLINE T extreme(std::index_sequence<Lane...> each) const {
+    Pack folded = of(__builtin_shufflevector(v, v, (Lane ^ Step)...));
+    Greatest ? folded.raise(*this) : folded.lower(*this);
+    if constexpr (Step > 1) return folded.template extreme<Greatest, Step / 2>(each);
+    return folded.v[0];
+  }
+
   MRC_INLINE static Pack of(const typename S::Vector& vector) {
     Pack pack;
     pack.v = vector;
@@ -78,18 +112,23 @@ struct Pack {
   }
 };
 
-// An index rides in a lane as raw bits, so that it is selected along with its distance.
+// An index rides in a lane, so that it is selected along with its distance. Its bits are shifted past the subnormal
+// numbers, so that indices from `no_index` to `most_lane_index` compare as ordinary numbers do.
 template <class T>
 using LaneBits = std::conditional_t<sizeof(T) == 4, std::int32_t, std::int64_t>;
 
 template <class T>
+inline constexpr LaneBits<T> lane_of_zero = std::bit_cast<LaneBits<T>>(std::numeric_limits<T>::min()) + 1;
+inline constexpr Size most_lane_index = std::bit_cast<Index>(std::numeric_limits<float>::max()) - lane_of_zero<float>;
+
+template <class T>
 MRC_INLINE T index_to_lane(Size index) {
-  return std::bit_cast<T>(static_cast<LaneBits<T>>(index));
+  return std::bit_cast<T>(static_cast<LaneBits<T>>(index + lane_of_zero<T>));
 }
 
 template <class T>
 MRC_INLINE Index lane_to_index(T lane) {
-  return static_cast<Index>(std::bit_cast<LaneBits<T>>(lane));
+  return static_cast<Index>(std::bit_cast<LaneBits<T>>(lane) - lane_of_zero<T>);
 }
 
 /// sum[0, count) += factor * row[0, count)
