@@ -99,7 +99,7 @@ struct Pack {
  private:
   template <bool Greatest, std::size_t Step = lanes / 2, std::size_t... Lane>
   MRC_INLINE T extreme(std::index_sequence<Lane...> each) const {
-    Pack folded = of(__builtin_shufflevector(v, v, (Lane ^ Step)...));
+    Pack folded = of(typename S::Vector{v[Lane ^ Step]...});
     Greatest ? folded.raise(*this) : folded.lower(*this);
     if constexpr (Step > 1) return folded.template extreme<Greatest, Step / 2>(each);
     return folded.v[0];

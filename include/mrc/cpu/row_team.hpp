@@ -51,7 +51,7 @@ struct RowTeam {
       const Value rounder(12582912.0F + 127);  // Adding it leaves the biased exponent in the lowest bits.
       Value power = result * Value(1.44269504F) + rounder;
       const Value rest = result - (power - rounder) * Value(0.69314718F);
-      power.v = reinterpret_cast<typename S::Vector>(reinterpret_cast<Bits>(power.v) << 23);
+      power.v = __builtin_bit_cast(typename S::Vector, __builtin_bit_cast(Bits, power.v) << 23);
       result = Value(1.0F / 720);
       MRC_UNROLL
       for (const float factor : {1.0F / 120, 1.0F / 24, 1.0F / 6, 0.5F, 1.0F, 1.0F})

@@ -72,8 +72,10 @@ struct PointPack {
     return {P(table[column][row]), P(table[column + 1][row]), P(table[column + 2][row])};
   }
 
+  /// Rounded as `squared_norm` is, which nvcc will not take for packs.
   MRC_INLINE P squared_distance(const PointPack& other) const {
-    return squared_norm(x - other.x, y - other.y, z - other.z);
+    const P dx = x - other.x, dy = y - other.y, dz = z - other.z;
+    return fma(dz, dz, fma(dy, dy, dx * dx));
   }
   MRC_INLINE void raise(const PointPack& to) { x.raise(to.x), y.raise(to.y), z.raise(to.z); }
   MRC_INLINE void lower(const PointPack& to) { x.lower(to.x), y.lower(to.y), z.lower(to.z); }
