@@ -1,5 +1,6 @@
 #include <catch2/catch.hpp>
 
+#include "mrc/completion/trait_estimate.hpp"
 #include "mrc/mrc.hpp"
 
 namespace mrc::test {
@@ -92,6 +93,48 @@ TEST_CASE("a completion does not depend on position, unit or up axis") {
   REQUIRE(std::equal(moved.begin(), moved.end(), there.points.begin()));
   const std::vector<Point<float>> a = Frame{}.enter(here.generated), b = map.enter(there.generated);
   REQUIRE(accuracy(cpu, points(a), points(b), 1)[0].cd_p < 1e-3);
+}
+
+TEST_CASE("a scan on a millimetre grid is completed alike at the origin and on the map") {
+  Cpu cpu;
+  Completer completer(cpu, shipped("plant"));
+  Random random(105);
+  const Point<double> offset{400000.123, 5000000.456, 100.789};
+  std::vector<Point<double>> near, far;
+  for (const Point<float>& point : scanned(cpu, plant(random, 6000), random).scan.points) {
+    near.emplace_back(), far.emplace_back();
+    for (int axis = 0; axis < 3; ++axis) {
+      near.back()[axis] = std::round(150.0 * point[axis]) / 1000;
+      far.back()[axis] = near.back()[axis] + offset[axis];
+    }
+  }
+  const Completion here = completer(points(near)), there = completer(points(far));
+  REQUIRE(!here.confidences.empty());
+  REQUIRE((there.confidences == here.confidences));
+  REQUIRE((completer(points(Frame{}.enter(near))).confidences == here.confidences));  // As from a file of floats.
+  double farthest = 0;
+  for (std::size_t i = 0; i < 3 * here.points.size(); ++i)
+    farthest = std::max(farthest, std::abs(there.points[i / 3][i % 3] - offset[i % 3] - here.points[i / 3][i % 3]));
+  REQUIRE(farthest < 1e-8);
+}
+
+TEST_CASE("strays pass through, and change neither the completion nor the traits") {
+  Cpu cpu;
+  const Prior prior = shipped("plant");
+  Random random(106);
+  const std::vector<Point<float>> clean = scanned(cpu, plant(random, 6000), random).scan.points;
+  std::vector<Point<float>> dirty = clean;
+  dirty.insert(dirty.begin() + 9, {{0, 0, 1.7}, {-2, 1, 0}, {300, 0, 0}, {300, 0, 0.01}, {300, 0.01, 0}});
+  const Completion expected = Completer(cpu, prior)(points(clean)), found = Completer(cpu, prior)(points(dirty));
+  REQUIRE(expected.strays == 0);
+  REQUIRE(found.strays == 5);
+  REQUIRE(found.stray_indices == std::vector<Index>{9, 10, 11, 12, 13});
+  REQUIRE(found.points[11] == Point<double>{300, 0, 0});
+  REQUIRE(std::ranges::equal(std::span(found.points).subspan(14), std::span(expected.points).subspan(9)));
+  REQUIRE(found.fit.uhd == expected.fit.uhd);
+  REQUIRE(estimate_traits(cpu, prior, found).after.hull_volume ==
+          estimate_traits(cpu, prior, expected).after.hull_volume);
+  REQUIRE(Completer(cpu, prior, {.ignore_strays = false})(points(dirty)).strays == 0);
 }
 
 }  // namespace mrc::test

@@ -58,12 +58,11 @@ class Calibrator {
 
     std::vector<std::vector<float>> own(10 * scans_);
     for (auto& summary : own)
-      summary =
-          inverter_({make_example(*data_, data_->draw(random_), recipe_.training, random_).scan.points}).summaries;
+      summary = summary_of(make_example(*data_, data_->draw(random_), recipe_.training, random_).scan.points);
     Tensor models{0, 2 * recipe_.model.width + 1, {}};
     for (const auto& make_shape : kinds) {
       std::vector<std::vector<float>> others(4 * scans_);
-      for (auto& summary : others) summary = inverter_({scan_of(make_shape())}).summaries;
+      for (auto& summary : others) summary = summary_of(scan_of(make_shape()));
       append_rows(models, separate(own, others));
     }
     return models;
@@ -97,8 +96,13 @@ class Calibrator {
     tensor.values.insert(tensor.values.end(), rows.values.begin(), rows.values.end());
   }
 
+  std::vector<float> summary_of(const std::vector<Point<float>>& scan) {
+    return inverter_.read({scan}).front().summary;
+  }
+
   void observe_points(const Example& example, Size views, LogisticFit& fit) {
-    const Consensus consensus = consult_views(*backend_, inverter_, recipe_, example.scan.points, {views}, random_);
+    const Consensus consensus =
+        Views(*backend_, inverter_, recipe_, example.scan.points, views, random_).consult(views);
     const std::vector<float> gaps = distances(*backend_, consensus.points, example.scan.points);
     const std::vector<float> errors = distances(*backend_, consensus.points, example.truth);
     const double limit = right_distance * bounds(example.truth).diagonal();

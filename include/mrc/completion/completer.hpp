@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <memory>
 #include <optional>
+#include <utility>
 #include <vector>
 
 #include "mrc/completion/additions.hpp"
@@ -21,6 +22,9 @@ struct Completion {
   std::vector<float> confidences;
   std::vector<Point<double>> generated;  ///< The generator's whole cloud, guesses included: the paper's output.
   Coverage fit;                          ///< How well that cloud explains the scan.
+  std::vector<float> generated_confidences = {};  ///< As `confidences`, for each point of `generated`.
+  Size strays = 0;  ///< Measured points that were passed through, but took no part in the completion or the fit,
+  std::vector<Index> stray_indices = {};  ///< and where they are in `points`, ascending.
 };
 
 /// Completes scans with one prior. Use one completer, with its own back end, for each thread.
@@ -44,30 +48,47 @@ class Completer {
     Completion result;
     result.points = finite_points(scan);
     result.measured = std::ssize(result.points);
-    const Frame frame = scan_frame(prior_, result.points, settings_.up);
-    const std::vector<Point<float>> local = frame.enter(result.points);
+    FramedScan framed = frame_scan(*backend_, prior_, result.points, settings_);
+    const Frame& frame = framed.frame;
+    result.strays = std::ssize(framed.strays);
+    result.stray_indices = std::move(framed.strays);
+    const std::vector<Point<float>> sample = at_most<float>(most_searched, framed.points);
 
     Random random(settings_.seed, variant);
     const Proposal proposal =
-        compact_ ? (*compact_)(local, variant, random, callback) : (*paper_)(local, variant, random, callback);
+        compact_ ? (*compact_)(sample, variant, random, callback) : (*paper_)(sample, variant, random, callback);
     result.status = proposal.status;
     if (result.status == Status::cancelled) return result;
     for (const Point<float>& point : proposal.points) result.generated.push_back(frame.leave(point));
-    const Coverage fit =
-        coverage(*backend_, ResidentCloud(*backend_, local).view(), ResidentCloud(*backend_, proposal.points).view())
-            .front();
-    result.fit = {fit.ucd * frame.radius * frame.radius, fit.uhd * frame.radius};
+    result.generated_confidences = proposal.confidences;
+    result.fit = fit(std::move(framed.points), proposal.points, frame.radius);
     if (result.status == Status::refused) return result;
 
     std::optional<Point<float>> sensor;
     if (settings_.sensor) sensor = frame.enter(*settings_.sensor);
-    const Offspring added = choose_additions(*backend_, proposal, local, settings_.added_points, sensor, random);
+    const Offspring added = choose_additions(*backend_, proposal, sample, result.measured - result.strays,
+                                             settings_.added_points, sensor, random);
+    result.points.reserve(result.measured + added.size());
     for (const Point<float>& point : added.points) result.points.push_back(frame.leave(point));
     result.confidences = select(proposal.confidences, added.parents);
     return result;
   }
 
  private:
+  /// So many of a scan's points are far denser than the generator's, and show its shape as well as all would.
+  static constexpr Size most_searched = 1 << 17;
+
+  /// Takes the scan, so that its memory is free before the result grows.
+  Coverage fit(std::vector<Point<float>> scan, const std::vector<Point<float>>& generated, double unit) const {
+    Coverage fit;
+    for (const float gap : distances(*backend_, scan, generated)) {
+      fit.ucd += gap * unit * gap * unit;
+      fit.uhd = std::max(fit.uhd, gap * unit);
+    }
+    fit.ucd /= static_cast<double>(scan.size());
+    return fit;
+  }
+
   B* backend_;
   Prior prior_;
   CompletionSettings settings_;

@@ -25,6 +25,23 @@ struct Offspring {
     parents.push_back(parent);
   }
 
+  void reserve(Size count) {
+    points.reserve(count);
+    parents.reserve(count);
+  }
+
+  /// `unwanted` has an entry for each point from `first` on.
+  void erase_from(Size first, const std::vector<bool>& unwanted) {
+    Size kept = first;
+    for (Size i = first; i < size(); ++i) {
+      if (unwanted[i - first]) continue;
+      points[kept] = points[i];
+      parents[kept++] = parents[i];
+    }
+    points.resize(kept);
+    parents.resize(kept);
+  }
+
   Offspring only(const std::vector<Index>& indices) const {
     return {select(points, indices), select(parents, indices)};
   }

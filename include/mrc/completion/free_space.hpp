@@ -1,8 +1,10 @@
 #pragma once
 
 #include <cmath>
+#include <span>
 #include <vector>
 
+#include "mrc/geometry/local_cloud.hpp"
 #include "mrc/geometry/spacing.hpp"
 
 namespace mrc {
@@ -12,16 +14,16 @@ template <GeometryBackend B>
 class FreeSpace {
  public:
   FreeSpace(B& backend, const Point<float>& sensor, const std::vector<Point<float>>& scan)
-      : backend_(&backend), sensor_(sensor) {
-    constexpr Size most_rays = 1 << 16;
-    for (Size i = 0; i < std::ssize(scan); i += ceil_div(std::ssize(scan), most_rays)) hits_.push_back(scan[i]);
-    spacing_ = spacing(backend, ResidentCloud(backend, hits_).view());
-  }
+      : backend_(&backend),
+        sensor_(sensor),
+        hits_(at_most<float>(most_rays, scan)),
+        rays_(backend, directions(hits_)),
+        spacing_(spacing(backend, ResidentCloud(backend, hits_).view())) {}
 
   /// For each point, whether the ray that passes nearest to it passes near, and goes on well beyond it.
-  std::vector<bool> contains(const std::vector<Point<float>>& cloud) const {
-    const ResidentCloud queries(*backend_, directions(cloud)), rays(*backend_, directions(hits_));
-    const Neighbours<float> nearest = knn(*backend_, queries.view(), rays.view(), 1);
+  std::vector<bool> contains(std::span<const Point<float>> cloud) const {
+    const ResidentCloud queries(*backend_, directions(cloud));
+    const Neighbours<float> nearest = knn(*backend_, queries.view(), rays_.view(), 1);
     std::vector<bool> inside(cloud.size());
     for (std::size_t i = 0; i < cloud.size(); ++i) {
       const bool on_ray = std::sqrt(nearest.squared_distances[i]) * range(cloud[i]) < 2 * spacing_;
@@ -31,11 +33,14 @@ class FreeSpace {
   }
 
  private:
+  static constexpr Size most_rays = 1 << 16;
+
   double range(const Point<float>& point) const {
     return std::hypot(double{point[0]} - sensor_[0], double{point[1]} - sensor_[1], double{point[2]} - sensor_[2]);
   }
 
-  std::vector<Point<float>> directions(std::vector<Point<float>> cloud) const {
+  std::vector<Point<float>> directions(std::span<const Point<float>> targets) const {
+    std::vector<Point<float>> cloud(targets.begin(), targets.end());
     for (Point<float>& point : cloud) {
       const double length = range(point);
       for (int axis = 0; axis < 3; ++axis)
@@ -47,7 +52,8 @@ class FreeSpace {
   B* backend_;
   Point<float> sensor_;
   std::vector<Point<float>> hits_;
-  double spacing_ = 0;
+  ResidentCloud rays_;
+  double spacing_;
 };
 
 }  // namespace mrc

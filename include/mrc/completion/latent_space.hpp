@@ -31,7 +31,8 @@ inline LatentShape blend(LatentShape a, const LatentShape& b, double share) {
 template <Backend B>
 class LatentSpace {
  public:
-  LatentSpace(B& backend, const Prior& prior, CompletionSettings settings = {}) : prior_(prior), up_(settings.up) {
+  LatentSpace(B& backend, const Prior& prior, CompletionSettings settings = {})
+      : backend_(&backend), prior_(prior), settings_(settings) {
     if (prior.is_compact()) {
       compact_ = std::make_unique<GuidedInverter<B>>(backend, prior);
       return;
@@ -42,7 +43,7 @@ class LatentSpace {
 
   /// A random shape. The compact model's codes follow no simple law, so it blends two like ones of those that it keeps.
   LatentShape sample(Random& random) const {
-    const Frame frame = prior_.placement().frame(prior_.data.frame, {{-1, -1, -1}, {1, 1, 1}}, up_);
+    const Frame frame = prior_.placement().frame(prior_.data.frame, {{-1, -1, -1}, {1, 1, 1}}, settings_.up);
     if (paper_) return {{random.normals<float>(prior_.paper().model.latent_size())}, frame};
     const std::vector<ShapeCode> kept = kept_codes();
     if (kept.empty()) throw Error("a checkpoint cannot be sampled; use the finished prior");
@@ -53,9 +54,8 @@ class LatentSpace {
   /// The shape that best explains a cloud in host memory. Throws as Completer does.
   template <class T>
   LatentShape fit(const Points<T>& cloud) {
-    const std::vector<Point<double>> finite = finite_points(cloud);
-    const Frame frame = scan_frame(prior_, finite, up_);
-    return {paper_ ? ShapeCode{(*paper_)(frame.enter(finite)).latent} : compact_->encode(frame.enter(finite)), frame};
+    const FramedScan scan = frame_scan(*backend_, prior_, finite_points(cloud), settings_);
+    return {paper_ ? ShapeCode{(*paper_)(scan.points).latent} : compact_->encode(scan.points), scan.frame};
   }
 
   std::vector<Point<double>> draw(const LatentShape& shape) {
@@ -78,8 +78,9 @@ class LatentSpace {
     return codes;
   }
 
+  B* backend_;
   Prior prior_;
-  Axis up_;
+  CompletionSettings settings_;
   std::unique_ptr<GuidedInverter<B>> compact_;
   std::unique_ptr<Inverter<B>> paper_;
 };

@@ -69,17 +69,19 @@ class CompactProposer {
 
   Proposal operator()(const std::vector<Point<float>>& scan, Size /*variant*/, Random& random,
                       const InversionCallback& callback) {
-    const Consensus consensus = consult_views(*backend_, inverter_, recipe_, thinned(scan, random),
-                                              {settings_.views, settings_.steps, settings_.jitter}, random);
+    const Views views(*backend_, inverter_, recipe_, thinned(scan, random), settings_.views, random);
+    const bool refused = settings_.refuse_foreign && calibration_.is_foreign(views.summary());
+    // A refused scan still reports how the generator fits it, and for that one view is enough.
+    const Size count = refused ? 1 : settings_.views;
+    const Consensus consensus = views.consult(count, refused ? 0 : settings_.steps, settings_.jitter);
     if (callback && !callback(1, 1)) return {Status::cancelled};
     if (!std::isfinite(consensus.diagonal)) throw Error("the prior's answer is not finite");
-    const bool refused = settings_.refuse_foreign && calibration_.is_foreign(consensus.summary);
     Proposal proposal{refused ? Status::refused : Status::completed,
                       consensus.points,
                       {},
                       distances(*backend_, consensus.points, scan)};
     for (Size i = 0; i < std::ssize(proposal.points); ++i) {
-      const float confidence = calibration_.confidence(evidence(consensus, i, proposal.gaps[i]), settings_.views);
+      const float confidence = calibration_.confidence(evidence(consensus, i, proposal.gaps[i]), count);
       const double error = (std::exp(consensus.log_errors[i]) - finest_error) * consensus.diagonal;
       const bool beside_scan = proposal.gaps[i] < right_distance * consensus.diagonal;
       const bool fuzz = beside_scan && error > most_error_per_gap * proposal.gaps[i];

@@ -3,28 +3,14 @@
 #include <algorithm>
 #include <vector>
 
+#include "mrc/completion/settings.hpp"
+#include "mrc/geometry/strays.hpp"
 #include "mrc/models/prior.hpp"
 
 namespace mrc {
 
-/// The finite points of one cloud in host memory, in order.
-template <class T>
-std::vector<Point<double>> finite_points(const Points<T>& scan) {
-  detail::check_view("scan", scan);
-  detail::require(scan.clouds == 1, "expected one scan, got ", scan.clouds);
-  std::vector<Point<double>> cloud;
-  cloud.reserve(scan.size);
-  for (Size i = 0; i < scan.length(0); ++i) {
-    const Point<double> point{scan(0, i, 0), scan(0, i, 1), scan(0, i, 2)};
-    if (is_finite(point)) cloud.push_back(point);
-  }
-  return cloud;
-}
-
-/// The frame in which a prior's networks see a scan. Throws mrc::Error if they cannot take it.
-inline Frame scan_frame(const Prior& prior, const std::vector<Point<double>>& scan, Axis up) {
-  check_cloud(scan);
-  const Box box = bounds(scan);
+/// The frame in which a prior's networks see a scan with this box. Throws mrc::Error if they cannot take it.
+inline Frame scan_frame(const Prior& prior, const Box& box, Axis up) {
   const Frame frame = prior.placement().frame(prior.data.frame, box, up);
   constexpr double farthest = 2, smallest = 0.02;  // The training clouds span (-1, 1).
   const Box local = bounds(frame.enter(std::vector{box.min, box.max}));
@@ -35,6 +21,26 @@ inline Frame scan_frame(const Prior& prior, const std::vector<Point<double>>& sc
                              2 * prior.data.frame.radius, " long, around (", x, ", ", y, ", ", z, ")"));
   }
   return frame;
+}
+
+/// A scan as the networks see it.
+struct FramedScan {
+  Frame frame;
+  std::vector<Point<float>> points;  ///< Without the strays.
+  std::vector<Index> strays;
+};
+
+/// Throws mrc::Error if the networks cannot take the scan.
+template <GeometryBackend B>
+FramedScan frame_scan(B& backend, const Prior& prior, const std::vector<Point<double>>& scan,
+                      const CompletionSettings& settings) {
+  check_cloud(scan);
+  std::vector<Index> strays;
+  if (settings.ignore_strays) strays = find_strays(backend, scan);
+  if (std::ssize(scan) - std::ssize(strays) < fewest_points) strays.clear();
+  const KeptPoints kept{scan, strays};
+  const Frame frame = scan_frame(prior, kept.bounds(), settings.up);
+  return {frame, kept.in(frame), strays};
 }
 
 }  // namespace mrc

@@ -25,6 +25,8 @@ struct CompletionSettings {
 
   InversionSettings paper = {};  ///< For the paper's model.
 
+  bool ignore_strays = true;  ///< Hide flying specks and far outliers from the networks and the traits.
+
   static CompletionSettings preset(Preset preset) {
     if (preset == Preset::fast) return {.views = 1, .paper = {.stages = schedule(30), .candidates = 100}};
     if (preset == Preset::best) return {.views = 64, .paper = {.stages = schedule(400), .candidates = 1000}};

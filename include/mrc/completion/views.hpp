@@ -5,8 +5,10 @@
 
 #include <algorithm>
 #include <cmath>
+#include <iterator>
 #include <numbers>
 #include <numeric>
+#include <span>
 #include <vector>
 
 #include "mrc/geometry/spacing.hpp"
@@ -19,7 +21,6 @@ struct Consensus {
   std::vector<Point<float>> points;
   std::vector<float> logits, log_errors;  ///< Means over the views that agree.
   std::vector<float> agreements;          ///< From 0 to 1: how well the other views agree. 0 if there are none.
-  std::vector<float> summary;             ///< The encoder's, averaged over the views.
   std::vector<float> reaches = {};        ///< To the sixth nearest point. Where points are scattered, they are guesses.
   float mean_log_error = 0;               ///< How hard the scan is as a whole.
   double diagonal = 0;                    ///< Of the first view's box: the unit of the errors.
@@ -58,13 +59,10 @@ struct View {
 /// `guesses` holds `views` clouds in one frame.
 template <class B>
 Consensus agree(B& backend, const Guesses& guesses, Size views) {
-  const Size size = std::ssize(guesses.points) / views, width = std::ssize(guesses.summaries) / views;
+  const Size size = std::ssize(guesses.points) / views;
   const auto first = [size](const auto& all) { return std::vector(all.begin(), all.begin() + size); };
-  Consensus result{first(guesses.points), first(guesses.logits), first(guesses.log_errors), std::vector<float>(size),
-                   std::vector<float>(width)};
+  Consensus result{first(guesses.points), first(guesses.logits), first(guesses.log_errors), std::vector<float>(size)};
   result.diagonal = bounds(result.points).diagonal();
-  for (Size i = 0; i < views * width; ++i)
-    result.summary[i % width] += guesses.summaries[i] / static_cast<float>(views);
   if (views == 1) return result;
 
   const ResidentCloud all(backend, guesses.points);
@@ -92,47 +90,69 @@ Consensus agree(B& backend, const Guesses& guesses, Size views) {
 
 }  // namespace detail
 
-struct ViewSettings {
-  Size views = 1;
-  Size steps = 0;
-  double jitter = 0;
-};
-
-/// `scan` is in the networks' frame, and so is the result.
+/// One scan as the encoder reads it in each view. The scan and all results are in the networks' frame.
 template <Backend B>
-Consensus consult_views(B& backend, GuidedInverter<B>& inverter, const CompactRecipe& recipe,
-                        std::vector<Point<float>> scan, const ViewSettings& settings, Random& random) {
-  constexpr Size batch = 8;  // Keeps the activations in cache, and memory independent of the number of views.
-  const Placement& placement = recipe.training.placement;
-  const double turn = placement.rotation == Rotation::none ? 0 : 2 * std::numbers::pi, phase = random.uniform();
-  std::vector<typename B::Scalar> shift = random.normals<typename B::Scalar>(recipe.model.latent);
-  for (auto& value : shift) value *= settings.jitter;
-
-  Guesses all;
-  const auto append = [](auto& to, const auto& from) { to.insert(to.end(), from.begin(), from.end()); };
-  for (Size first = 0; first < settings.views; first += batch) {
-    std::vector<detail::View> views;
+class Views {
+ public:
+  Views(B& backend, GuidedInverter<B>& inverter, const CompactRecipe& recipe, std::vector<Point<float>> scan,
+        Size count, Random& random)
+      : backend_(&backend), inverter_(&inverter), points_(recipe.model.points()) {
+    const Placement& placement = recipe.training.placement;
+    const double turn = placement.rotation == Rotation::none ? 0 : 2 * std::numbers::pi, phase = random.uniform();
+    noise_ = random.normals<T>(recipe.model.latent);
     std::vector<std::vector<Point<float>>> scans;
-    for (Size i = first; i < std::min(first + batch, settings.views); ++i) {
+    for (Size i = 0; i < count; ++i) {
       std::swap(scan[0], scan[random.below(std::ssize(scan))]);  // Sampling starts at the first point.
-      views.push_back({i % 2 == 1, turn * (phase + static_cast<double>(i) / static_cast<double>(settings.views)), {}});
-      scans.push_back(views.back().enter(scan, placement));
+      views_.push_back({i % 2 == 1, turn * (phase + static_cast<double>(i) / static_cast<double>(count)), {}});
+      scans.push_back(views_.back().enter(scan, placement));
+      if (std::ssize(scans) < batch && i + 1 < count) continue;
+      std::ranges::move(inverter.read(scans), std::back_inserter(readings_));
+      scans.clear();
     }
-    const Guesses guesses = inverter(scans, settings.steps, shift);
-    auto cloud = guesses.points.begin();
-    for (const detail::View& view : views) {
-      append(all.points, view.leave({cloud, cloud + recipe.model.points()}));
-      cloud += recipe.model.points();
-    }
-    append(all.logits, guesses.logits);
-    append(all.log_errors, guesses.log_errors);
-    append(all.summaries, guesses.summaries);
   }
-  Consensus consensus = detail::agree(backend, all, settings.views);
-  consensus.reaches = distances(backend, consensus.points, consensus.points, std::min<Size>(7, recipe.model.points()));
-  consensus.mean_log_error =
-      std::accumulate(all.log_errors.begin(), all.log_errors.end(), 0.0) / static_cast<double>(all.points.size());
-  return consensus;
-}
+
+  /// The encoder's, averaged over the views.
+  std::vector<float> summary() const {
+    std::vector<float> mean(readings_.front().summary.size());
+    for (const Reading& reading : readings_) {
+      for (std::size_t i = 0; i < mean.size(); ++i)
+        mean[i] += reading.summary[i] / static_cast<float>(readings_.size());
+    }
+    return mean;
+  }
+
+  /// Decodes the first `count` views, after that many inversion steps from a latent with that much noise.
+  Consensus consult(Size count, Size steps = 0, double jitter = 0) const {
+    std::vector<T> shift = noise_;
+    for (T& value : shift) value *= jitter;
+    Guesses all;
+    const auto append = [](auto& to, const auto& from) { to.insert(to.end(), from.begin(), from.end()); };
+    for (Size first = 0; first < count; first += batch) {
+      const Size size = std::min(batch, count - first);
+      const Guesses guesses = inverter_->guess(std::span(readings_).subspan(first, size), steps, shift);
+      auto cloud = guesses.points.begin();
+      for (Size i = first; i < first + size; ++i, cloud += points_)
+        append(all.points, views_[i].leave({cloud, cloud + points_}));
+      append(all.logits, guesses.logits);
+      append(all.log_errors, guesses.log_errors);
+    }
+    Consensus consensus = detail::agree(*backend_, all, count);
+    consensus.reaches = distances(*backend_, consensus.points, consensus.points, std::min<Size>(7, points_));
+    consensus.mean_log_error =
+        std::accumulate(all.log_errors.begin(), all.log_errors.end(), 0.0) / static_cast<double>(all.points.size());
+    return consensus;
+  }
+
+ private:
+  using T = typename B::Scalar;
+  static constexpr Size batch = 8;  // Keeps the activations in cache, however many views there are.
+
+  B* backend_;
+  GuidedInverter<B>* inverter_;
+  Size points_;
+  std::vector<T> noise_;
+  std::vector<detail::View> views_;
+  std::vector<Reading> readings_;
+};
 
 }  // namespace mrc

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <numbers>
+#include <span>
 #include <vector>
 
 #include "mrc/geometry/knn.hpp"
@@ -13,22 +14,28 @@ namespace mrc {
 class ResidentCloud {
  public:
   template <class B>
-  ResidentCloud(B& backend, const std::vector<Point<float>>& cloud) : buffer_(to_backend(backend, cloud)) {}
+  ResidentCloud(B& backend, std::span<const Point<float>> cloud) : xyz_(backend, 3 * std::ssize(cloud)) {
+    backend.upload(points(cloud).data, xyz_.size(), xyz_.data());
+  }
 
-  Points<float> view() const { return points(reinterpret_cast<const float*>(buffer_.data()), buffer_.size()); }
+  Points<float> view() const { return points(xyz_.data(), xyz_.size() / 3); }
 
  private:
-  Buffer<Point<float>> buffer_;
+  Buffer<float> xyz_;
 };
 
 /// How far each point of one host cloud is from its k-th nearest in another.
 template <GeometryBackend B>
-std::vector<float> distances(B& backend, const std::vector<Point<float>>& from, const std::vector<Point<float>>& to,
+std::vector<float> distances(B& backend, std::span<const Point<float>> from, std::span<const Point<float>> to,
                              Size k = 1) {
-  const std::vector<float> squares =
-      knn(backend, ResidentCloud(backend, from).view(), ResidentCloud(backend, to).view(), k).squared_distances;
+  constexpr Size batch = 1 << 18;  // So that a large cloud is never copied whole.
+  const ResidentCloud references(backend, to);
   std::vector<float> result(from.size());
-  for (Size i = 0; i < std::ssize(from); ++i) result[i] = std::sqrt(squares[(i + 1) * k - 1]);
+  for (Size first = 0; first < std::ssize(from); first += batch) {
+    const ResidentCloud queries(backend, from.subspan(first, std::min(batch, std::ssize(from) - first)));
+    const std::vector<float> squares = knn(backend, queries.view(), references.view(), k).squared_distances;
+    for (Size i = 0; i < queries.view().size; ++i) result[first + i] = std::sqrt(squares[(i + 1) * k - 1]);
+  }
   return result;
 }
 

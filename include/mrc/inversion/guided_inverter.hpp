@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <numeric>
+#include <span>
 #include <vector>
 
 #include "mrc/autodiff/adam.hpp"
@@ -12,11 +13,17 @@
 
 namespace mrc {
 
-/// What the compact model makes of a batch of scans, scan after scan, in the networks' frame.
+/// What the encoder makes of one scan.
+struct Reading {
+  ShapeCode code;
+  std::vector<float> samples;  ///< x, y, z of the points that it saw.
+  std::vector<float> summary;  ///< The maximum of the patches' tokens, and then their mean.
+};
+
+/// What the decoder makes of a batch of scans, scan after scan, in the networks' frame.
 struct Guesses {
   std::vector<Point<float>> points;
   std::vector<float> logits, log_errors;  ///< One for each point; see `Growth`.
-  std::vector<float> summaries;           ///< For each scan, the maximum of its patches' tokens and then their mean.
 };
 
 /// Inversion of the compact model. The encoder's guess is the start, and Mk-Mask steps may then tune the latent and
@@ -36,42 +43,74 @@ class GuidedInverter {
     critics_.parameters().load(*prior.weights);
   }
 
-  /// `shift`, if not empty, is added to each scan's latent before the steps.
-  Guesses operator()(const std::vector<std::vector<Point<float>>>& scans, Size steps = 0,
-                     const std::vector<T>& shift = {}) {
+  std::vector<Reading> read(const std::vector<std::vector<Point<float>>>& scans) {
     start_tape_.reset();
     const Clouds<B> samples = sample(scans);
-    Encoding<B> code = model_.encode(samples);
-    if (!shift.empty())
-      code.latent = code.latent + repeat(start_tape_.upload(shift.data(), 1, shape_.latent), samples.count);
-    if (steps > 0) tune(code, samples, steps);
-    const Growth<B> growth = model_.decode(normalise_rows(code.latent), &code.patches);
-    return {to_points(to_host(growth.levels[0].xyz)), floats(growth.logits), floats(growth.log_errors),
-            floats(summaries(code))};
+    const Encoding<B> code = model_.encode(samples);
+    std::vector<Reading> readings(scans.size());
+    const auto deal = [&](const Var<B>& rows, auto part) {
+      const std::vector<T> values = to_host(rows);
+      const Size each = std::ssize(values) / samples.count;
+      for (Size i = 0; i < samples.count; ++i)
+        part(readings[i]).assign(values.begin() + i * each, values.begin() + (i + 1) * each);
+    };
+    deal(
+        code.latent, [](Reading & to) -> auto& { return to.code.latent; });
+    deal(
+        code.patches.centres.xyz, [](Reading & to) -> auto& { return to.code.centres; });
+    deal(
+        code.patches.tokens, [](Reading & to) -> auto& { return to.code.tokens; });
+    deal(
+        samples.xyz, [](Reading & to) -> auto& { return to.samples; });
+    deal(
+        summaries(code), [](Reading & to) -> auto& { return to.summary; });
+    return readings;
   }
 
-  ShapeCode encode(const std::vector<Point<float>>& cloud) {
+  /// `shift`, if not empty, is added to each scan's latent before the steps.
+  Guesses guess(std::span<const Reading> readings, Size steps = 0, const std::vector<T>& shift = {}) {
     start_tape_.reset();
-    const Encoding<B> code = model_.encode(sample({cloud}));
-    return {floats(code.latent), floats(code.patches.centres.xyz), floats(code.patches.tokens)};
+    const Size count = std::ssize(readings);
+    const auto collect = [&](Size rows, Size cols, auto part) {
+      std::vector<T> values;
+      values.reserve(count * rows * cols);
+      for (const Reading& reading : readings) values.insert(values.end(), part(reading).begin(), part(reading).end());
+      detail::require(std::ssize(values) == count * rows * cols, "the code is of another prior");
+      return start_tape_.upload(values.data(), count * rows, cols);
+    };
+    Var<B> latent = collect(
+        1, shape_.latent, [](const Reading& from) -> auto& { return from.code.latent; });
+    const Patches<B> patches{
+        collect(
+            shape_.patches, shape_.width, [](const Reading& from) -> auto& { return from.code.tokens; }),
+        {collect(
+             shape_.patches, 3, [](const Reading& from) -> auto& { return from.code.centres; }),
+         count}};
+    if (!shift.empty()) latent = latent + repeat(start_tape_.upload(shift.data(), 1, shape_.latent), count);
+    if (steps > 0) {
+      const Var<B> samples = collect(
+          shape_.scan_points, 3, [](const Reading& from) -> auto& { return from.samples; });
+      tune({patches, {}, latent}, {samples, count}, steps);
+    }
+    const Growth<B> growth = model_.decode(normalise_rows(latent), &patches);
+    return {to_points(to_host(growth.levels[0].xyz)), floats(growth.logits), floats(growth.log_errors)};
   }
+
+  Guesses operator()(const std::vector<std::vector<Point<float>>>& scans, Size steps = 0) {
+    return guess(read(scans), steps);
+  }
+
+  ShapeCode encode(const std::vector<Point<float>>& cloud) { return read({cloud}).front().code; }
 
   /// The three quarters of the decoder's points for a code that it expects to be nearest the surface.
   std::vector<Point<float>> draw(const ShapeCode& code) {
-    start_tape_.reset();
-    const auto upload = [&](const std::vector<float>& values, Size rows, Size cols) {
-      detail::require(std::ssize(values) == rows * cols, "draw: the code is of another prior");
-      return start_tape_.upload(std::vector<T>(values.begin(), values.end()).data(), rows, cols);
-    };
-    const Patches<B> patches{upload(code.tokens, shape_.patches, shape_.width),
-                             {upload(code.centres, shape_.patches, 3)}};
-    const Growth<B> growth = model_.decode(normalise_rows(upload(code.latent, 1, shape_.latent)), &patches);
-    const std::vector<float> errors = floats(growth.log_errors);
+    const Guesses guesses = guess(std::vector<Reading>{{code, {}, {}}});
+    const std::vector<float>& errors = guesses.log_errors;
     std::vector<Index> order(errors.size());
     std::iota(order.begin(), order.end(), 0);
     std::stable_sort(order.begin(), order.end(), [&](Index a, Index b) { return errors[a] < errors[b]; });
     order.resize(order.size() * 3 / 4);
-    return select(to_points(to_host(growth.levels[0].xyz)), order);
+    return select(guesses.points, order);
   }
 
  private:
