@@ -32,6 +32,7 @@ TEST_CASE("without a header the first three numbers are the coordinates") {
 TEST_CASE("missing coordinates drop a row, and other missing values are NaN") {
   const mrc::Cloud cloud = read_bytes("a.csv", "x,y,z,t\n,2,3,1\n#DIV/0!,2,3,1\n1,nan,3,1\n1,2,3,NA\n");
   CHECK(cloud.dropped == 3);
+  CHECK(cloud.dropped_rows == std::vector<mrc::Index>{0, 1, 2});
   CHECK(std::isnan(values_of(cloud, "t").at(0)));
 }
 
@@ -58,6 +59,20 @@ TEST_CASE("ambiguous or damaged text is refused with the cause") {
   std::string wide;
   for (mrc::Size column = 0; column <= mrc::detail::most_columns; ++column) wide += "1 ";
   check_rejected("a.xyz", wide, "more columns than the limit");
+}
+
+TEST_CASE("labels that are words come back from text, and no spreadsheet runs them") {
+  const mrc::Cloud cloud = read_bytes("a.csv", "x,y,z,plant\n1,2,3,\"B 2, \"\"tall\"\"\"\n1,2,4,=cmd()\n1,2,5,\n");
+  const std::vector<std::string> words{"B 2, \"tall\"", "=cmd()"};
+  CHECK(cloud.fields.at(0).words == words);
+  for (const char* name : {"a.csv", "a.xyz"}) {
+    const mrc::Field field = write_and_read(name, cloud).fields.at(0);
+    CHECK(field.words == words);
+    CHECK(field.word(2) == nullptr);
+  }
+  const TemporaryFolder folder;
+  mrc::write_cloud(folder / "a.csv", cloud);
+  CHECK_THAT(folder.read("a.csv"), Catch::Contains("1,2,4,\"'=cmd()\"\n"));
 }
 
 TEST_CASE("written names stay one cell of plain text") {

@@ -17,9 +17,10 @@ namespace mrc {
 /// A point cloud as files hold it, whatever their format.
 struct Cloud {
   std::vector<Point<double>> points;
-  std::vector<Field> fields = {};       ///< Each has one value for each point.
-  Size dropped = 0;                     ///< Points left out on reading because a coordinate was NaN or infinite.
-  std::optional<LasMetadata> las = {};  ///< The scale, offset and CRS of a cloud that came from LAS or LAZ.
+  std::vector<Field> fields = {};        ///< Each has one value for each point.
+  Size dropped = 0;                      ///< Points left out on reading because a coordinate was NaN or infinite.
+  std::optional<LasMetadata> las = {};   ///< The scale, offset and CRS of a cloud that came from LAS or LAZ.
+  std::vector<Index> dropped_rows = {};  ///< Where in the file the dropped points were, from 0.
 
   Size size() const { return static_cast<Size>(points.size()); }
 

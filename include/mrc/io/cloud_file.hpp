@@ -33,6 +33,12 @@ inline bool keeps_fields(const std::filesystem::path& path) {
   return format != nullptr && format->keeps_fields;
 }
 
+/// Whether a file of this name stores the words of a field, and not only their numbers.
+inline bool keeps_words(const std::filesystem::path& path) {
+  const detail::CloudFormat* format = detail::find_cloud_format(path);
+  return format != nullptr && format->keeps_words;
+}
+
 /// Whether the cloud has a coordinate reference system that a file of this name cannot hold.
 inline bool loses_crs(const std::filesystem::path& path, const Cloud& cloud) {
   const detail::CloudFormat* format = detail::find_cloud_format(path);
@@ -49,6 +55,11 @@ inline Cloud read_cloud(const std::filesystem::path& path) {
   Cloud vertices = format.read_mesh(path).vertices;
   detail::keep_finite_points(path, vertices);
   return vertices;
+}
+
+/// As read_cloud, but delimited text may give only x and y, as a table of stems does; z is then 0.
+inline Cloud read_positions(const std::filesystem::path& path) {
+  return detail::input_cloud_format(path).read == detail::read_table ? detail::read_map(path) : read_cloud(path);
 }
 
 /// Every cloud of a shapes x points x 3 NPY stack, or what read_cloud gives for any other file. Throws FileError.

@@ -32,6 +32,7 @@ struct CloudFormat {
   Mesh (*read_mesh)(const std::filesystem::path&) = nullptr;
   void (*write)(std::ostream&, const Cloud&) = nullptr;
   bool keeps_fields = false;
+  bool keeps_words = false;
   bool keeps_crs = false;
   const char* missing_library = nullptr;  ///< Why this build cannot write it.
 };
@@ -47,10 +48,10 @@ inline constexpr std::array<CloudFormat, 14> cloud_formats{{
      .keeps_fields = true,
      .keeps_crs = true,
      .missing_library = has_laszip ? nullptr : laszip_missing},
-    {.extension = ".xyz", .read = read_table, .write = write_xyz, .keeps_fields = true},
-    {.extension = ".txt", .read = read_table, .write = write_xyz, .keeps_fields = true},
-    {.extension = ".asc", .read = read_table, .write = write_xyz, .keeps_fields = true},
-    {.extension = ".csv", .read = read_table, .write = write_csv, .keeps_fields = true},
+    {.extension = ".xyz", .read = read_table, .write = write_xyz, .keeps_fields = true, .keeps_words = true},
+    {.extension = ".txt", .read = read_table, .write = write_xyz, .keeps_fields = true, .keeps_words = true},
+    {.extension = ".asc", .read = read_table, .write = write_xyz, .keeps_fields = true, .keeps_words = true},
+    {.extension = ".csv", .read = read_table, .write = write_csv, .keeps_fields = true, .keeps_words = true},
     {.extension = ".pts", .read = read_pts, .write = write_pts},
     {.extension = ".bin", .read = read_kitti},
     {.extension = ".obj", .read_mesh = read_obj},

@@ -20,6 +20,9 @@ inline void drop_non_finite(Cloud& cloud) {
   if (std::all_of(cloud.points.begin(), cloud.points.end(), is_finite)) return;
 
   const Size stored = cloud.size();
+  for (Index row = 0; row < stored; ++row) {
+    if (!is_finite(cloud.points[row])) cloud.dropped_rows.push_back(row);
+  }
   const auto compact = [&](auto& column) {
     Size kept = 0;
     for (Size row = 0; row < stored; ++row) {

@@ -27,6 +27,7 @@ inline double value_at(const Column& values, Size row) {
 struct Field {
   std::string name;
   Column values;
+  std::vector<std::string> words = {};  ///< Of a column of text: the value 1 stands for the first, and so on.
 
   Size size() const {
     return std::visit([](const auto& column) { return static_cast<Size>(column.size()); }, values);
@@ -34,6 +35,12 @@ struct Field {
 
   /// Exact for everything but 64-bit integers above 2^53.
   double operator[](Size row) const { return detail::value_at(values, row); }
+
+  /// Null if the value in that row stands for no word.
+  const std::string* word(Size row) const {
+    const double number = (*this)[row];
+    return number >= 1 && number <= static_cast<double>(words.size()) ? &words[static_cast<Size>(number) - 1] : nullptr;
+  }
 
   bool operator==(const Field&) const = default;
 };

@@ -13,6 +13,7 @@
 #include "mrc/io/field_names.hpp"
 #include "mrc/io/pcd_header.hpp"
 #include "mrc/io/record_writer.hpp"
+#include "mrc/io/table_writer.hpp"
 
 namespace mrc::detail {
 
@@ -46,7 +47,7 @@ inline std::string pcd_field_name(std::string name) {
   return name == "_" ? "__" : name;  // One underscore means padding.
 }
 
-/// Binary and not compressed, which every build reads.
+/// Not compressed, so that every build reads it.
 inline void write_pcd(std::ostream& stream, const Cloud& cloud) {
   std::string names, sizes, types, counts;
   const auto declare = [&](std::string_view name, const ScalarType& type) {
@@ -57,8 +58,9 @@ inline void write_pcd(std::ostream& stream, const Cloud& cloud) {
     sizes.append(" ").append(code.substr(1));
     counts.append(" 1");
   };
-  // Open3D's usual reader turns doubles into zeros, so doubles are for clouds that need them.
-  const ScalarType coordinates = is_float_harmless(cloud) ? ScalarType{float{}} : ScalarType{double{}};
+  // PCL's point types take only floats, and Open3D reads doubles only as text.
+  const bool as_floats = is_float_harmless(cloud);
+  const ScalarType coordinates = as_floats ? ScalarType{float{}} : ScalarType{double{}};
   for (const char* axis : {"x", "y", "z"}) declare(axis, coordinates);
 
   const std::vector<const Field*> channels = pcd_colour_fields(cloud);
@@ -76,8 +78,11 @@ inline void write_pcd(std::ostream& stream, const Cloud& cloud) {
   }
   stream << "# .PCD v0.7 - Point Cloud Data file format\nVERSION 0.7\nFIELDS" << names << "\nSIZE" << sizes << "\nTYPE"
          << types << "\nCOUNT" << counts << "\nWIDTH " << cloud.size() << "\nHEIGHT 1\nVIEWPOINT 0 0 0 1 0 0 0\nPOINTS "
-         << cloud.size() << "\nDATA binary\n";
-  write_records(stream, cloud.points, coordinates, fields);
+         << cloud.size() << "\nDATA " << (as_floats ? "binary\n" : "ascii\n");
+  if (as_floats) return write_records(stream, cloud.points, coordinates, fields);
+  std::vector<TableField> columns;
+  for (const StoredField& field : fields) columns.push_back({field.values});
+  write_table_rows(stream, cloud, columns, ' ');
 }
 
 }  // namespace mrc::detail

@@ -38,6 +38,29 @@ inline void split_cells(std::string_view line, char separator, Cells& cells) {
   }
 }
 
+/// Whether a spreadsheet would run a cell with this text, once any apostrophes that guard it are gone.
+inline bool is_formula(std::string_view text) {
+  text.remove_prefix(std::min(text.find_first_not_of('\''), text.size()));
+  return text.find_first_of("=+-@\t\r") == 0;
+}
+
+/// Text in quotes, and behind an apostrophe if a spreadsheet would run it.
+inline std::string cell_of_word(std::string_view word) {
+  std::string cell = is_formula(word) ? "\"'" : "\"";
+  for (const char c : word) cell.append(c == '"' ? 2 : 1, c);
+  return cell + '"';
+}
+
+/// The reverse, for a cell whose outer quotes are off.
+inline std::string word_of_cell(std::string_view cell) {
+  std::string word;
+  for (std::size_t i = cell.starts_with('\'') && is_formula(cell) ? 1 : 0; i < cell.size(); ++i) {
+    word += cell[i];
+    if (cell.substr(i, 2) == "\"\"") ++i;
+  }
+  return word;
+}
+
 /// A number with a decimal point or a decimal comma.
 inline std::optional<double> parse_cell(std::string_view cell) {
   if (const auto value = parse_number<double>(cell)) return value;

@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "mrc/io/field.hpp"
+#include "mrc/io/table_cells.hpp"
 
 namespace mrc::detail {
 
@@ -26,30 +27,36 @@ class TableColumn {
 
   /// Fields hold numbers, so words are numbered from 1 as they first appear.
   void add_word(std::string_view word) {
-    values_.push_back(words_.try_emplace(std::string(word), std::ssize(words_) + 1).first->second);
+    const auto [entry, is_new] = numbers_.try_emplace(std::string(word), std::ssize(words_) + 1);
+    if (is_new) words_.push_back(word_of_cell(word));
+    values_.push_back(entry->second);
   }
 
   bool is_blank() const { return !has_numbers_ && words_.empty(); }
   bool is_mixed() const { return has_numbers_ && !words_.empty(); }
 
-  /// Whole numbers take an integer type, as viewers expect of colours and labels.
-  Column release() {
-    if (all_fit<std::uint8_t>()) return std::vector<std::uint8_t>(values_.begin(), values_.end());
-    if (all_fit<std::int32_t>()) return std::vector<std::int32_t>(values_.begin(), values_.end());
-    return std::move(values_);
-  }
+  Field release(std::string name) { return {std::move(name), release_values(), std::move(words_)}; }
 
  private:
+  /// Whole numbers take an integer type, as viewers expect of colours and labels.
+  Column release_values() {
+    std::vector<double> values = std::move(values_);
+    if (all_fit<std::uint8_t>(values)) return std::vector<std::uint8_t>(values.begin(), values.end());
+    if (all_fit<std::int32_t>(values)) return std::vector<std::int32_t>(values.begin(), values.end());
+    return values;
+  }
+
   template <class T>
-  bool all_fit() const {
-    return std::all_of(values_.begin(), values_.end(), [](double value) {
+  static bool all_fit(const std::vector<double>& values) {
+    return std::all_of(values.begin(), values.end(), [](double value) {
       return value >= std::numeric_limits<T>::min() && value <= std::numeric_limits<T>::max() &&
              value == std::trunc(value);
     });
   }
 
   std::vector<double> values_;
-  std::map<std::string, Size> words_;
+  std::map<std::string, Size> numbers_;
+  std::vector<std::string> words_;
   bool has_numbers_ = false;
 };
 

@@ -14,8 +14,8 @@ namespace mrc::detail {
 
 /// What the columns of delimited text hold.
 struct TableHeader {
-  std::vector<std::string> names;  ///< Empty for a column without one.
-  std::array<Size, 3> axes{};      ///< The columns of x, y and z.
+  std::vector<std::string> names;        ///< Empty for a column without one.
+  std::array<Size, 3> axes{-1, -1, -1};  ///< The columns of x, y and z; -1 for one that is missing.
   bool is_comment = false;
 };
 
@@ -49,8 +49,8 @@ inline void spell_out_colours(std::vector<std::string>& names) {
   *find("b") = "blue";
 }
 
-/// Nothing unless the line, which may be a comment, names all three axes.
-inline std::optional<TableHeader> parse_table_header(std::string_view line) {
+/// Nothing unless the line, which may be a comment, names the first `needed` axes.
+inline std::optional<TableHeader> parse_table_header(std::string_view line, int needed) {
   TableHeader header;
   header.is_comment = is_table_comment(line);
   if (header.is_comment) {
@@ -64,7 +64,7 @@ inline std::optional<TableHeader> parse_table_header(std::string_view line) {
     header.names.clear();
     for (const std::string_view cell : cells) header.names.push_back(lower_case(cell));
     for (int axis = 0; axis < 3; ++axis) header.axes[axis] = find_axis_column(header.names, axis);
-    if (std::count(header.axes.begin(), header.axes.end(), -1) > 0) continue;
+    if (std::count(header.axes.begin(), header.axes.begin() + needed, -1) > 0) continue;
     spell_out_colours(header.names);
     return header;
   }

@@ -23,14 +23,17 @@ namespace mrc::detail {
 /// Reads delimited text. The first row of data settles the separator and the number of columns.
 class TableReader {
  public:
-  TableReader(const std::filesystem::path& path, bool is_pts) : reader_(path), lines_(reader_), is_pts_(is_pts) {}
+  enum class Kind { cloud, pts, map };  ///< A map need not have heights.
+
+  TableReader(const std::filesystem::path& path, Kind kind)
+      : reader_(path), lines_(reader_), is_pts_(kind == Kind::pts), needed_axes_(kind == Kind::map ? 2 : 3) {}
 
   Cloud read() {
     find_first_row();
     settle_columns();
     add_row();
     while (const auto line = lines_.next_whole()) {
-      if (is_table_comment(*line) || accept_count(*line)) continue;
+      if (add_plain_row(*line) || is_table_comment(*line) || accept_count(*line)) continue;
       split_cells(*line, separator_, cells_);
       if (!std::all_of(cells_.begin(), cells_.end(), [](std::string_view cell) { return cell.empty(); })) add_row();
     }
@@ -53,7 +56,7 @@ class TableReader {
       if (accept_count(*line)) continue;
       if (!is_table_comment(*line) && accept_first_row(*line)) return;
       if (reader_.offset() > longest_header) break;
-      if (auto header = parse_table_header(*line)) {
+      if (auto header = parse_table_header(*line, needed_axes_)) {
         if (!header_ || header_->is_comment || !header->is_comment) header_ = std::move(header);
       } else if (!is_table_comment(*line)) {
         last_title_ = *line;
@@ -74,7 +77,7 @@ class TableReader {
         if (cell.empty()) continue;
         run = parse_cell(cell) || is_missing_value(cell) ? run + 1 : 0;
         numbers += run > 0 ? 1 : 0;
-        if (run < 3 && !(has_header && numbers >= 2 && cells_.size() >= header_->names.size())) continue;
+        if (run < needed_axes_ && !(has_header && numbers >= 2 && cells_.size() >= header_->names.size())) continue;
         separator_ = separator;
         return true;
       }
@@ -94,8 +97,9 @@ class TableReader {
       }
     }
     columns_.resize(header_->names.size());
+    numbers_.resize(columns_.size());
     axis_of_column_.assign(columns_.size(), -1);
-    for (int axis = 0; axis < 3; ++axis) axis_of_column_[header_->axes[axis]] = axis;
+    for (int axis = 0; axis < 3 && header_->axes[axis] >= 0; ++axis) axis_of_column_[header_->axes[axis]] = axis;
   }
 
   /// The number of cells up to the last that is not empty.
@@ -122,6 +126,45 @@ class TableReader {
     return header;
   }
 
+  /// Nearly every row is bare numbers, which need no cutting into cells first. Adds nothing for any other.
+  bool add_plain_row(std::string_view line) {
+    if (!has_decimal_points_) return false;  // Until then add_row has to watch the decimal marks.
+    const char *at = line.data(), *const end = at + line.size();
+    const auto skip_padding = [&] {
+      while (at < end && (*at == ' ' || *at == '\r')) ++at;
+    };
+    for (std::size_t column = 0; column < numbers_.size(); ++column) {
+      if (column > 0 && (at == end || *at++ != separator_)) return false;
+      skip_padding();
+      const auto [next, error] = std::from_chars(at, end, numbers_[column]);
+      if (error != std::errc{}) return false;
+      at = next;
+    }
+    skip_padding();
+    if (at != end) return false;
+    Point<double>& point = new_point();
+    for (std::size_t column = 0; column < numbers_.size(); ++column) {
+      if (axis_of_column_[column] >= 0) {
+        point[axis_of_column_[column]] = numbers_[column];
+      } else {
+        add_value(column, line, numbers_[column]);
+      }
+    }
+    return true;
+  }
+
+  /// Early rows say about how many there are, which saves growing the cloud by doubling.
+  Point<double>& new_point() {
+    constexpr Size sampled_rows = 4096;
+    if (cloud_.size() == sampled_rows) {
+      const Size rows =
+          std::min(most_points, sampled_rows + reader_.remaining() * 11 / 10 / (reader_.offset() / sampled_rows));
+      cloud_.points.reserve(rows);
+    }
+    check_point_count(reader_, cloud_.size() + 1);
+    return cloud_.points.emplace_back();
+  }
+
   void add_row() {
     if (cells_.size() < columns_.size() || filled_width() > columns_.size()) {
       reader_.fail_on_line("expected ", columns_.size(), " values, found ", cells_.size(), ", starting with ",
@@ -130,8 +173,7 @@ class TableReader {
                                ? "; with decimal commas, separate the values by semicolons"
                                : "");
     }
-    check_point_count(reader_, cloud_.size() + 1);
-    Point<double>& point = cloud_.points.emplace_back();
+    Point<double>& point = new_point();
     for (std::size_t column = 0; column < columns_.size(); ++column) {
       const std::string_view cell = cells_[column];
       const std::optional<double> number = parse_cell(cell);
@@ -191,8 +233,8 @@ class TableReader {
     for (std::size_t column = 0; column < columns_.size(); ++column) {
       const std::string& name = header_->names[column];
       if (axis_of_column_[column] >= 0 || (name.empty() && columns_[column].is_blank())) continue;
-      cloud_.fields.push_back({names.claim(name.empty() ? "column_" + std::to_string(column) : without_blanks(name)),
-                               columns_[column].release()});
+      cloud_.fields.push_back(columns_[column].release(
+          names.claim(name.empty() ? "column_" + std::to_string(column) : without_blanks(name))));
     }
   }
 
@@ -202,11 +244,13 @@ class TableReader {
   FileReader reader_;
   TextLines lines_;
   bool is_pts_;
+  int needed_axes_;
   std::optional<Size> claimed_points_;
   std::optional<TableHeader> header_;
   std::string last_title_;
   char separator_ = ' ';
   Cells cells_;
+  std::vector<double> numbers_;
   std::vector<TableColumn> columns_;
   std::vector<int> axis_of_column_;  ///< -1 for a field.
   std::vector<Size> margins_;        ///< Empty columns that were passed over in assuming the coordinates.
@@ -216,7 +260,10 @@ class TableReader {
   Cloud cloud_;
 };
 
-inline Cloud read_table(const std::filesystem::path& path) { return TableReader(path, false).read(); }
-inline Cloud read_pts(const std::filesystem::path& path) { return TableReader(path, true).read(); }
+inline Cloud read_table(const std::filesystem::path& path) {
+  return TableReader(path, TableReader::Kind::cloud).read();
+}
+inline Cloud read_pts(const std::filesystem::path& path) { return TableReader(path, TableReader::Kind::pts).read(); }
+inline Cloud read_map(const std::filesystem::path& path) { return TableReader(path, TableReader::Kind::map).read(); }
 
 }  // namespace mrc::detail

@@ -10,6 +10,7 @@
 
 #include "mrc/io/cloud.hpp"
 #include "mrc/io/field_names.hpp"
+#include "mrc/io/table_cells.hpp"
 #include "mrc/io/text.hpp"
 
 namespace mrc::detail {
@@ -30,7 +31,12 @@ inline std::string table_column_name(std::string name) {
   return without_blanks(lower_case(name));
 }
 
-inline void write_table_rows(std::ostream& stream, const Cloud& cloud, const std::vector<const Field*>& fields,
+struct TableField {
+  const Column* values;
+  const Field* words = nullptr;  ///< The field itself, if its words are written instead.
+};
+
+inline void write_table_rows(std::ostream& stream, const Cloud& cloud, const std::vector<TableField>& fields,
                              char separator) {
   std::string line;
   for (Size row = 0; row < cloud.size() && stream; ++row) {
@@ -39,8 +45,13 @@ inline void write_table_rows(std::ostream& stream, const Cloud& cloud, const std
       append_number(line, coordinate);
       line += separator;
     }
-    for (const Field* field : fields) {
-      std::visit([&](const auto& values) { append_number(line, values[row]); }, field->values);
+    for (const TableField& field : fields) {
+      if (field.words == nullptr) {
+        std::visit([&](const auto& values) { append_number(line, values[row]); }, *field.values);
+      } else {
+        const std::string* word = field.words->word(row);
+        line += word != nullptr ? cell_of_word(*word) : "NA";
+      }
       line += separator;
     }
     line.back() = '\n';
@@ -51,10 +62,10 @@ inline void write_table_rows(std::ostream& stream, const Cloud& cloud, const std
 inline void write_named_table(std::ostream& stream, const Cloud& cloud, char separator) {
   stream << 'x' << separator << 'y' << separator << 'z';
   FieldNames names;
-  std::vector<const Field*> fields;
+  std::vector<TableField> fields;
   for (const Field& field : cloud.fields) {
     stream << separator << names.claim(table_column_name(field.name));
-    fields.push_back(&field);
+    fields.push_back({&field.values, field.words.empty() ? nullptr : &field});
   }
   stream << '\n';
   write_table_rows(stream, cloud, fields, separator);
@@ -69,10 +80,13 @@ inline void write_xyz(std::ostream& stream, const Cloud& cloud) {
 }
 
 /// PTS has a place for an intensity and a colour, and for nothing else.
-inline std::vector<const Field*> pts_fields(const Cloud& cloud) {
-  std::vector<const Field*> fields{cloud.find_field("red"), cloud.find_field("green"), cloud.find_field("blue")};
-  if (fields[0] == nullptr || fields[1] == nullptr || fields[2] == nullptr) fields.clear();
-  if (const Field* intensity = cloud.find_field("intensity")) fields.insert(fields.begin(), intensity);
+inline std::vector<TableField> pts_fields(const Cloud& cloud) {
+  std::vector<TableField> fields;
+  for (const char* channel : {"red", "green", "blue"}) {
+    if (const Field* field = cloud.find_field(channel)) fields.push_back({&field->values});
+  }
+  if (fields.size() < 3) fields.clear();
+  if (const Field* intensity = cloud.find_field("intensity")) fields.insert(fields.begin(), {&intensity->values});
   return fields;
 }
 
