@@ -31,52 +31,20 @@ struct Completion {
 template <Backend B>
 class Completer {
  public:
-  Completer(B& backend, const Prior& prior, const CompletionSettings& settings = {})
-      : backend_(&backend), prior_(prior), settings_(settings) {
-    settings.check();
-    if (prior.is_compact()) {
-      compact_ = std::make_unique<CompactProposer<B>>(backend, prior, settings);
-    } else {
-      paper_ = std::make_unique<PaperProposer<B>>(backend, prior, settings);
-    }
-  }
+  Completer(B& backend, const Prior& prior, const CompletionSettings& settings = {});
 
   /// `scan` is one cloud in host memory; non-finite points are left out. Each `variant` is another completion of it.
   /// Throws mrc::Error if the scan has too few points, or is outside the frame of a prior that expects one.
   template <class T>
   Completion operator()(const Points<T>& scan, const InversionCallback& callback = {}, Size variant = 0) {
-    Completion result;
-    result.points = finite_points(scan);
-    result.measured = std::ssize(result.points);
-    FramedScan framed = frame_scan(*backend_, prior_, result.points, settings_);
-    const Frame& frame = framed.frame;
-    result.strays = std::ssize(framed.strays);
-    result.stray_indices = std::move(framed.strays);
-    const std::vector<Point<float>> sample = at_most<float>(most_searched, framed.points);
-
-    Random random(settings_.seed, variant);
-    const Proposal proposal =
-        compact_ ? (*compact_)(sample, variant, random, callback) : (*paper_)(sample, variant, random, callback);
-    result.status = proposal.status;
-    if (result.status == Status::cancelled) return result;
-    for (const Point<float>& point : proposal.points) result.generated.push_back(frame.leave(point));
-    result.generated_confidences = proposal.confidences;
-    result.fit = fit(std::move(framed.points), proposal.points, frame.radius);
-    if (result.status == Status::refused) return result;
-
-    std::optional<Point<float>> sensor;
-    if (settings_.sensor) sensor = frame.enter(*settings_.sensor);
-    const Offspring added = choose_additions(*backend_, proposal, sample, result.measured - result.strays,
-                                             settings_.added_points, sensor, random);
-    result.points.reserve(result.measured + added.size());
-    for (const Point<float>& point : added.points) result.points.push_back(frame.leave(point));
-    result.confidences = select(proposal.confidences, added.parents);
-    return result;
+    return complete(finite_points(scan), callback, variant);
   }
 
  private:
   /// So many of a scan's points are far denser than the generator's, and show its shape as well as all would.
   static constexpr Size most_searched = 1 << 17;
+
+  Completion complete(std::vector<Point<double>> scan, const InversionCallback& callback, Size variant);
 
   /// Takes the scan, so that its memory is free before the result grows.
   Coverage fit(std::vector<Point<float>> scan, const std::vector<Point<float>>& generated, double unit) const {
@@ -95,5 +63,49 @@ class Completer {
   std::unique_ptr<CompactProposer<B>> compact_;
   std::unique_ptr<PaperProposer<B>> paper_;
 };
+
+// These two are outside the class, and so not inline, for `extern template` to spare a file all the networks.
+
+template <Backend B>
+Completer<B>::Completer(B& backend, const Prior& prior, const CompletionSettings& settings)
+    : backend_(&backend), prior_(prior), settings_(settings) {
+  settings.check();
+  if (prior.is_compact()) {
+    compact_ = std::make_unique<CompactProposer<B>>(backend, prior, settings);
+  } else {
+    paper_ = std::make_unique<PaperProposer<B>>(backend, prior, settings);
+  }
+}
+
+template <Backend B>
+Completion Completer<B>::complete(std::vector<Point<double>> scan, const InversionCallback& callback, Size variant) {
+  Completion result;
+  result.points = std::move(scan);
+  result.measured = std::ssize(result.points);
+  FramedScan framed = frame_scan(*backend_, prior_, result.points, settings_);
+  const Frame& frame = framed.frame;
+  result.strays = std::ssize(framed.strays);
+  result.stray_indices = std::move(framed.strays);
+  const std::vector<Point<float>> sample = at_most<float>(most_searched, framed.points);
+
+  Random random(settings_.seed, variant);
+  const Proposal proposal =
+      compact_ ? (*compact_)(sample, variant, random, callback) : (*paper_)(sample, variant, random, callback);
+  result.status = proposal.status;
+  if (result.status == Status::cancelled) return result;
+  for (const Point<float>& point : proposal.points) result.generated.push_back(frame.leave(point));
+  result.generated_confidences = proposal.confidences;
+  result.fit = fit(std::move(framed.points), proposal.points, frame.radius);
+  if (result.status == Status::refused) return result;
+
+  std::optional<Point<float>> sensor;
+  if (settings_.sensor) sensor = frame.enter(*settings_.sensor);
+  const Offspring added = choose_additions(*backend_, proposal, sample, result.measured - result.strays,
+                                           settings_.added_points, sensor, random);
+  result.points.reserve(result.measured + added.size());
+  for (const Point<float>& point : added.points) result.points.push_back(frame.leave(point));
+  result.confidences = select(proposal.confidences, added.parents);
+  return result;
+}
 
 }  // namespace mrc
