@@ -34,6 +34,31 @@ TEST_CASE("a checkpoint comes back whole, and opens as a prior") {
   REQUIRE_THROWS_WITH(load_checkpoint(folder / "p.safetensors"), Catch::Contains("not a checkpoint"));
 }
 
+TEST_CASE("a prior loads from memory, which need not be aligned") {
+  const TemporaryFolder folder;
+  const Prior saved = tiny_checkpoint().prior;
+  save_prior(folder / "p.safetensors", saved);
+  const std::string padded = " " + folder.read("p.safetensors");
+  const auto bytes = std::as_bytes(std::span(padded)).subspan(1);
+  REQUIRE(*load_prior(bytes).weights == *saved.weights);
+  REQUIRE(load_prior(bytes).recipe == saved.recipe);
+  for (std::size_t size = 0; size < bytes.size(); ++size) REQUIRE_THROWS_AS(load_prior(bytes.first(size)), Error);
+}
+
+TEST_CASE("the application's locale does not change a prior file") {
+  struct Grouped : std::numpunct<char> {
+    std::string do_grouping() const override { return "\3"; }
+  };
+  const TemporaryFolder folder;
+  Prior prior = tiny_checkpoint().prior;
+  prior.weights = std::make_shared<const NamedTensors>(NamedTensors{{"a", {1024, 1, std::vector<float>(1024)}}});
+  save_prior(folder / "classic.safetensors", prior);
+  const std::locale before = std::locale::global(std::locale(std::locale(), new Grouped));
+  CHECK_NOTHROW(save_prior(folder / "grouped.safetensors", load_prior(folder / "classic.safetensors")));
+  std::locale::global(before);
+  REQUIRE(folder.read("grouped.safetensors") == folder.read("classic.safetensors"));
+}
+
 TEST_CASE("a compact prior keeps its settings") {
   const TemporaryFolder folder;
   Prior prior = tiny_checkpoint().prior;

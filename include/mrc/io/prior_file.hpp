@@ -1,13 +1,16 @@
 #pragma once
 
-// Priors and checkpoints; docs/files.md has the format.
+// Priors and checkpoints; docs/priors.md has the format.
 
+#include <cstddef>
 #include <filesystem>
 #include <memory>
+#include <span>
 #include <string>
 #include <utility>
 
 #include "mrc/core/checksum.hpp"
+#include "mrc/io/file.hpp"
 #include "mrc/io/prior_json.hpp"
 #include "mrc/io/safetensors.hpp"
 
@@ -49,12 +52,12 @@ inline void write_prior(const std::filesystem::path& path, const Prior& prior, c
   write_atomically(path, [&](std::ostream& stream) { write_safetensors(stream, metadata, tensors); });
 }
 
-inline Checkpoint read_prior(std::istream& stream) {
-  const SafetensorsReader reader(stream);
+inline Checkpoint read_prior(const ByteSource& source) try {
+  SafetensorsReader reader(source);
   Metadata metadata = reader.metadata();
   const auto parsed = [&](const char* key) { return nlohmann::json::parse(metadata[key]); };
   if (metadata["format"] != "mrc-prior") throw Error("a safetensors file, but not an mrc prior");
-  if (const int found = parsed("format_version"); found > prior_format_version) {
+  if (const Size found = parsed("format_version"); found > prior_format_version) {
     throw Error(join("made by a newer mrc: it has format ", found, ", and mrc ", version, " reads up to format ",
                      prior_format_version));
   }
@@ -81,16 +84,16 @@ inline Checkpoint read_prior(std::istream& stream) {
   }
   checkpoint.prior.weights = std::make_shared<const NamedTensors>(std::move(weights));
   return checkpoint;
+} catch (const nlohmann::json::exception& error) {
+  throw Error(std::string("damaged: its header cannot be read: ") + error.what());
+} catch (const std::invalid_argument& error) {
+  throw Error(std::string("damaged: ") + error.what());
 }
 
 inline Checkpoint read_prior(const std::filesystem::path& path) {
   std::ifstream stream = open_for_reading(path);
   try {
     return read_prior(stream);
-  } catch (const nlohmann::json::exception& error) {
-    throw FileError(path, std::string("damaged: its header cannot be read: ") + error.what());
-  } catch (const std::invalid_argument& error) {
-    throw FileError(path, std::string("damaged: ") + error.what());
   } catch (const Error& error) {
     throw FileError(path, error.what());
   }
@@ -106,6 +109,9 @@ inline void save_checkpoint(const std::filesystem::path& path, const Checkpoint&
 
 /// A checkpoint opens as a prior too. Throws FileError for a damaged or newer file.
 inline Prior load_prior(const std::filesystem::path& path) { return detail::read_prior(path).prior; }
+
+/// From a file's bytes, which are not needed afterwards. Throws mrc::Error.
+inline Prior load_prior(std::span<const std::byte> bytes) { return detail::read_prior(bytes).prior; }
 
 inline Checkpoint load_checkpoint(const std::filesystem::path& path) {
   Checkpoint checkpoint = detail::read_prior(path);

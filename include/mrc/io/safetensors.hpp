@@ -2,15 +2,22 @@
 
 // The safetensors container, for float32 matrices: an 8-byte header length, a JSON header, then the values.
 
+#include <algorithm>
 #include <bit>
+#include <cstddef>
 #include <cstdint>
-#include <filesystem>
+#include <functional>
+#include <istream>
 #include <map>
 #include <nlohmann/json.hpp>
+#include <ostream>
+#include <span>
 #include <string>
+#include <utility>
+#include <vector>
 
+#include "mrc/core/error.hpp"
 #include "mrc/core/tensor.hpp"
-#include "mrc/io/file.hpp"
 
 namespace mrc::detail {
 
@@ -37,54 +44,73 @@ inline void write_safetensors(std::ostream& stream, const Metadata& metadata, co
   }
 }
 
+/// A stream or a block of memory, not owned.
+struct ByteSource {
+  Size size;
+  std::function<void(Size offset, Size count, char* out)> read;  ///< Is asked only for bytes that exist.
+
+  ByteSource(std::istream& stream)
+      : size(stream.seekg(0, std::ios::end).tellg()), read([&stream](Size offset, Size count, char* out) {
+          if (!stream.seekg(offset).read(out, count)) throw Error("cannot be read");
+        }) {}
+
+  ByteSource(std::span<const std::byte> bytes)
+      : size(std::ssize(bytes)), read([bytes](Size offset, Size count, char* out) {
+          std::copy_n(reinterpret_cast<const char*>(bytes.data()) + offset, count, out);
+        }) {}
+};
+
 /// Reads the header at once and the tensors on request. Throws mrc::Error or nlohmann::json::exception.
 class SafetensorsReader {
  public:
-  explicit SafetensorsReader(std::istream& stream) : stream_(&stream) {
+  explicit SafetensorsReader(ByteSource source) : source_(std::move(source)) {
     constexpr std::uint64_t longest_header = 16 << 20;
-    const Size total = stream.seekg(0, std::ios::end).tellg();
     std::uint64_t length = 0;
-    stream.seekg(0).read(reinterpret_cast<char*>(&length), sizeof length);
-    if (!stream || length > longest_header || stream.peek() != '{') throw Error("not a safetensors file");
-    data_begin_ = static_cast<Size>(sizeof length + length);
-    data_size_ = total - data_begin_;
-    if (data_size_ < 0) throw Error("truncated: the file ends inside its header");
+    constexpr Size length_bytes = sizeof length;
+    char first = 0;
+    if (source_.size > length_bytes) {
+      source_.read(0, length_bytes, reinterpret_cast<char*>(&length));
+      source_.read(length_bytes, 1, &first);
+    }
+    if (length > longest_header || first != '{') throw Error("not a safetensors file");
+    data_begin_ = length_bytes + static_cast<Size>(length);
+    if (data_begin_ > source_.size) throw Error("truncated: the file ends inside its header");
     std::string text(length, ' ');
-    stream.read(text.data(), std::ssize(text));
+    source_.read(length_bytes, std::ssize(text), text.data());
     header_ = nlohmann::json::parse(text);
-    metadata_ = header_.value("__metadata__", Metadata{});
-    header_.erase("__metadata__");
+    if (auto entry = entries().extract("__metadata__")) entry.mapped().get_to(metadata_);
   }
 
   const Metadata& metadata() const { return metadata_; }
 
-  NamedTensors tensors() const {
+  NamedTensors tensors() {
     NamedTensors tensors;
-    Size unread = data_size_;
-    for (const auto& [name, entry] : header_.items()) {
-      const auto shape = entry.at("shape").get<std::vector<std::int32_t>>();
-      const auto [begin, end] = entry.at("data_offsets").get<std::pair<Size, Size>>();
-      if (entry.at("dtype") != "F32" || shape.size() != 2)
+    const Size data_size = source_.size - data_begin_;
+    Size unread = data_size;
+    for (const auto& [name, entry] : entries()) {
+      const std::vector<Size> shape = entry.at("shape"), offsets = entry.at("data_offsets");
+      if (entry.at("dtype").get<std::string>() != "F32" || shape.size() != 2 || offsets.size() != 2)
         throw Error("the tensor " + name + " is not a float32 matrix");
-      if (end > data_size_) throw Error("truncated: the file ends inside the tensor " + name);
-      const Size count = Size{shape[0]} * shape[1];
-      if (shape[0] < 0 || shape[1] < 0 || begin < 0 || end < begin || count > unread / 4 || end - begin != count * 4) {
+      const Size rows = shape[0], cols = shape[1], begin = offsets[0], end = offsets[1];
+      if (end > data_size) throw Error("truncated: the file ends inside the tensor " + name);
+      if (std::min({rows, cols, begin}) < 0 || !std::in_range<Index>(std::max(rows, cols)) || end < begin ||
+          rows * cols > unread / 4 || end - begin != rows * cols * 4) {
         throw Error("damaged: the shape and offsets of the tensor " + name + " disagree");
       }
       unread -= end - begin;
-      Tensor& tensor = tensors[name] = {shape[0], shape[1], std::vector<float>(count)};
-      stream_->seekg(data_begin_ + begin).read(reinterpret_cast<char*>(tensor.values.data()), end - begin);
-      if (!*stream_) throw Error("the tensor " + name + " cannot be read");
+      Tensor& tensor = tensors[name] = {rows, cols, std::vector<float>(rows * cols)};
+      source_.read(data_begin_ + begin, end - begin, reinterpret_cast<char*>(tensor.values.data()));
     }
     return tensors;
   }
 
  private:
-  std::istream* stream_;
+  nlohmann::json::object_t& entries() { return header_.get_ref<nlohmann::json::object_t&>(); }
+
+  ByteSource source_;
   nlohmann::json header_;
   Metadata metadata_;
   Size data_begin_ = 0;
-  Size data_size_ = 0;
 };
 
 }  // namespace mrc::detail
