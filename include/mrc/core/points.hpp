@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <concepts>
+#include <functional>
 #include <iterator>
 #include <limits>
 #include <type_traits>
@@ -51,22 +52,66 @@ Points<T> points(const T* xyz, Size count, Size stride = 3) {
   return {xyz, count, stride};
 }
 
+/// An Eigen matrix, array, block or map, recognised without including Eigen.
+template <class M>
+concept EigenMatrix = requires(const M matrix) {
+  M::RowsAtCompileTime;
+  matrix.data();
+  matrix.rowStride();
+};
+
+namespace detail {
+
+template <class T>
+Points<T> packed_points(const T* first, Size scalars, Size stride) {
+  require(scalars % 3 == 0, "points: expected a multiple of 3 coordinates, got ", scalars);
+  return {first, scalars / 3, 3 * stride, stride};
+}
+
+/// `addresses(element)` gives those of its x, y and z.
+template <class Element, class Addresses>
+auto points_in_elements(const Element* first, Size count, Addresses addresses) {
+  using T = std::remove_cvref_t<decltype(*addresses(*first)[0])>;
+  static_assert(sizeof(Element) % sizeof(T) == 0, "points: an element's size must be a whole number of coordinates");
+  constexpr Size stride = sizeof(Element) / sizeof(T);
+  if (count == 0) return points<T>(nullptr, 0, stride);
+  const auto [x, y, z] = addresses(*first);
+  const std::less_equal<const void*> in_order;
+  require(in_order(first, x) && in_order(z + 1, first + 1) && y == x + 1 && z == y + 1,
+          "points: x, y and z must be adjacent, in that order, and inside each element");
+  return points(x, count, stride);
+}
+
+}  // namespace detail
+
 /// One cloud over a contiguous container of scalars (x, y, z, x, ...), of arrays, or of structs with adjacent x, y, z.
 template <class Container>
 auto points(const Container& container) {
   const auto* first = std::data(container);
   const auto count = static_cast<Size>(std::size(container));
-  using Element = std::remove_cvref_t<decltype(*first)>;
-  if constexpr (std::floating_point<Element>) {
-    detail::require(count % 3 == 0, "points: expected a multiple of 3 coordinates, got ", count);
-    return points(first, count / 3);
+  if constexpr (std::floating_point<std::remove_cvref_t<decltype(*first)>>) {
+    return detail::packed_points(first, count, 1);
   } else if constexpr (requires { (*first)[2]; }) {
-    return points(count > 0 ? &(*first)[0] : nullptr, count, sizeof(Element) / sizeof((*first)[0]));
+    return detail::points_in_elements(first, count, [](const auto& p) { return std::array{&p[0], &p[1], &p[2]}; });
   } else {
-    detail::require(count == 0 || (&first->y == &first->x + 1 && &first->z == &first->y + 1),
-                    "points: the members x, y and z must be adjacent and in that order");
-    return points(count > 0 ? &first->x : nullptr, count, sizeof(Element) / sizeof(first->x));
+    return detail::points_in_elements(first, count, [](const auto& p) { return std::array{&p.x, &p.y, &p.z}; });
   }
+}
+
+/// One cloud over a 3 x N or N x 3 matrix in any layout, or over a vector of scalars. With three points, the side that
+/// the type fixes at 3 holds the axes; throws std::invalid_argument if that does not settle it.
+template <EigenMatrix M>
+auto points(const M& matrix) {
+  if (M::IsVectorAtCompileTime) return detail::packed_points(matrix.data(), matrix.size(), matrix.innerStride());
+  const Size rows = matrix.rows(), cols = matrix.cols();
+  const bool square = rows == cols;
+  const bool in_rows = cols == 3 && (!square || M::ColsAtCompileTime == 3);
+  const bool in_columns = rows == 3 && (!square || M::RowsAtCompileTime == 3);
+  detail::require(in_rows != in_columns, "points: cannot tell which side of a ", rows, " x ", cols,
+                  " matrix holds x, y and z; use a type that has exactly one side fixed at 3");
+  using View = Points<std::remove_const_t<typename M::Scalar>>;
+  return in_rows ? View{matrix.data(), rows, matrix.rowStride(), matrix.colStride()}
+                 : View{matrix.data(), cols, matrix.colStride(), matrix.rowStride()};
 }
 
 /// The items at these indices.
