@@ -14,9 +14,19 @@ function(mrc_add_tests name)
 endfunction()
 
 set(mrc_backend_suites geometry kernels autodiff models losses training inversion completion)
-mrc_add_tests(engine ${mrc_backend_suites} shapes)
-target_compile_definitions(test_engine PRIVATE MRC_PRIORS_DIR="${PROJECT_SOURCE_DIR}/priors")
+mrc_add_tests(engine ${mrc_backend_suites} shapes embedding format1)
+target_link_libraries(test_engine PRIVATE Eigen3::Eigen)
+set(mrc_test_folders MRC_PRIORS_DIR="${MRC_PRIORS_DIR}" MRC_FORMAT1_DIR="${CMAKE_CURRENT_SOURCE_DIR}/format1")
+target_compile_definitions(test_engine PRIVATE ${mrc_test_folders})
 mrc_add_tests(io io picture)
+
+# tools/check-embedding builds and runs this.
+add_executable(test_threads EXCLUDE_FROM_ALL embedding/threads_test.cpp)
+target_link_libraries(test_threads PRIVATE mrc_test_main)
+target_compile_definitions(test_threads PRIVATE ${mrc_test_folders})
+target_compile_options(test_threads PRIVATE -fsanitize=thread -Og -g1)
+target_link_options(test_threads PRIVATE -fsanitize=thread)
+set_target_properties(test_threads PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
 
 if(MRC_BUILD_TOOLS)
   find_package(Python3 REQUIRED)

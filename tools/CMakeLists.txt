@@ -8,7 +8,7 @@ target_include_directories(mrc SYSTEM PRIVATE ${MRC_STB_INCLUDE_DIR})
 
 # The command looks for its priors and its CUDA module beside the folder that it is in.
 set_target_properties(mrc PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
-file(GLOB priors CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/priors/*.safetensors)
+file(GLOB priors CONFIGURE_DEPENDS ${MRC_PRIORS_DIR}/*.safetensors)
 foreach(prior ${priors})
   cmake_path(GET prior FILENAME name)
   configure_file(${prior} ${PROJECT_BINARY_DIR}/share/mrc/priors/${name} COPYONLY)

@@ -15,7 +15,7 @@
 
 namespace mrc {
 
-inline constexpr std::string_view version = "0.0.1";
+inline constexpr std::string_view version = "0.1.0";  // CMakeLists.txt reads this line.
 
 /// A count, offset or stride.
 using Size = std::int64_t;

@@ -1,0 +1,42 @@
+# The layout is fixed, because the command finds its priors and its CUDA module from its own place.
+include(CMakePackageConfigHelpers)
+
+set(include_dir include)
+set(priors_dir share/mrc/priors)
+set(package_dir share/cmake/mrc)
+set(licences_dir share/doc/mrc/licences)
+
+install(DIRECTORY include/ DESTINATION ${include_dir})
+install(DIRECTORY priors/ DESTINATION ${priors_dir})
+install(FILES LICENSE DESTINATION ${licences_dir} RENAME mrc)
+
+configure_package_config_file(cmake/mrcConfig.cmake.in package/mrcConfig.cmake
+  INSTALL_DESTINATION ${package_dir} PATH_VARS include_dir priors_dir)
+write_basic_package_version_file(package/mrcConfigVersion.cmake COMPATIBILITY SameMinorVersion ARCH_INDEPENDENT)
+install(DIRECTORY ${PROJECT_BINARY_DIR}/package/ DESTINATION ${package_dir})
+install(FILES cmake/targets.cmake DESTINATION ${package_dir})
+
+if(MRC_BUILD_TOOLS)
+  # The command takes along the libraries that a plain system lacks.
+  set_target_properties(mrc PROPERTIES INSTALL_RPATH $ORIGIN/../lib/mrc)
+  install(TARGETS mrc RUNTIME_DEPENDENCY_SET mrc_libraries DESTINATION bin)
+  install(RUNTIME_DEPENDENCY_SET mrc_libraries DESTINATION lib/mrc
+    PRE_INCLUDE_REGEXES laszip lzf qhull PRE_EXCLUDE_REGEXES . DIRECTORIES ${PROJECT_BINARY_DIR}/laszip/lib)
+  if(MRC_CUDA)
+    set_target_properties(cuda_engine PROPERTIES INSTALL_RPATH "$ORIGIN;${CUDAToolkit_LIBRARY_DIR}")
+    install(TARGETS cuda_engine DESTINATION lib/mrc OPTIONAL)
+  endif()
+
+  foreach(package nlohmann-json3 libcli11 libstb liblzf libqhull liblaszip)
+    install(FILES /usr/share/doc/${package}-dev/copyright DESTINATION ${licences_dir} RENAME ${package} OPTIONAL)
+  endforeach()
+  if(EXISTS ${PROJECT_BINARY_DIR}/laszip/lib)
+    install(FILES /usr/share/common-licenses/LGPL-2.1 DESTINATION ${licences_dir} RENAME liblaszip)
+  endif()
+endif()
+
+set(CPACK_GENERATOR TGZ)
+set(CPACK_PACKAGE_DIRECTORY ${PROJECT_BINARY_DIR})
+set(CPACK_SYSTEM_NAME ${CMAKE_SYSTEM_NAME}-${CMAKE_SYSTEM_PROCESSOR})
+set(CPACK_STRIP_FILES ON)
+include(CPack)
