@@ -32,6 +32,15 @@ if(MRC_BUILD_TOOLS)
   find_package(Python3 REQUIRED)
   add_test(NAME command COMMAND ${Python3_EXECUTABLE} -B -m unittest discover -s ${CMAKE_CURRENT_SOURCE_DIR}/command)
   set_tests_properties(command PROPERTIES ENVIRONMENT MRC=$<TARGET_FILE:mrc>)
+
+  # These need more than Python, and report skipped without it. Only the system's Python sees Debian's NumPy.
+  find_program(MRC_NUMPY_PYTHON python3 HINTS /usr/bin DOC "A Python with NumPy, h5py and perhaps PyTorch")
+  foreach(name converters pytorch)
+    add_test(NAME ${name} COMMAND ${MRC_NUMPY_PYTHON} -B -m unittest optional_${name}
+      WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/command)
+    set_tests_properties(${name} PROPERTIES
+      ENVIRONMENT MRC=$<TARGET_FILE:mrc> SKIP_REGULAR_EXPRESSION "OK \\(skipped=")
+  endforeach()
 endif()
 
 add_subdirectory(cuda)
