@@ -1,3 +1,4 @@
+import csv
 import signal
 import subprocess
 import time
@@ -5,6 +6,7 @@ import time
 from support import MRC, SMALL, CommandTest
 
 TRAIN = f"train data/truth --model paper {SMALL}"
+TINY_COMPACT = "--width 6 --batch 2"
 
 
 class Train(CommandTest):
@@ -20,12 +22,48 @@ class Train(CommandTest):
         self.mrc(f"train data/truth -o broken.safetensors --resume --steps {steps} --threads 3")
         self.mrc(f"{TRAIN} -o whole.safetensors --steps {steps} --threads 1")
         self.assertEqual(self.read("broken.safetensors"), self.read("whole.safetensors"))
+        self.assertEqual(self.read("broken.training/samples.png"), self.read("whole.training/samples.png"))
+
+    def losses(self, name):
+        return list(csv.DictReader(self.read(f"{name}.training/losses.csv").decode().splitlines()))
 
     def test_a_killed_run_resumes_to_the_same_file(self):
         self.stop_midway(signal.SIGKILL)
 
     def test_an_interrupted_run_resumes_to_the_same_file(self):
         self.stop_midway(signal.SIGINT)
+
+    def test_the_log_continues_from_the_checkpoint(self):
+        self.mrc(f"{TRAIN} -o p.safetensors --steps 12")
+        first, pictures = self.losses("p"), [self.read(f"p.training/{name}.png") for name in ("losses", "samples")]
+        self.assertEqual(list(first[0]), ["step", "seconds", "distance", "penalty", "generator", "patches"])
+        checkpoint = self.read("p.checkpoint.safetensors")
+        self.mrc(f"{TRAIN} -o p.safetensors --steps 40 --resume")
+        (self.folder / "p.checkpoint.safetensors").write_bytes(checkpoint)
+        self.mrc(f"{TRAIN} -o p.safetensors --steps 25 --resume")
+        rows = self.losses("p")
+        self.assertEqual([row["step"] for row in rows], ["1", "10", "12", "20", "25"])
+        self.assertEqual(rows[:3], first)
+        self.assertEqual(rows, sorted(rows, key=lambda row: float(row["seconds"])))
+        for name, earlier in zip(("losses", "samples"), pictures, strict=True):
+            self.assertTrue(earlier.startswith(b"\x89PNG"))
+            self.assertNotEqual(self.read(f"p.training/{name}.png"), earlier)
+        self.mrc(f"{TRAIN} -o p.safetensors --steps 2 --overwrite")
+        self.assertEqual([row["step"] for row in self.losses("p")], ["1", "2"])
+
+    def test_drawing_samples_does_not_change_the_compact_model(self):
+        train = f"train data/truth {TINY_COMPACT} --steps 3"
+        self.mrc(f"{train} -o often.safetensors --checkpoint-seconds 0")
+        self.mrc(f"{train} -o once.safetensors")
+        self.assertEqual(self.read("often.safetensors"), self.read("once.safetensors"))
+        self.assertEqual(self.read("often.training/samples.png"), self.read("once.training/samples.png"))
+        self.assertEqual(list(self.losses("once")[-1]), ["step", "seconds", "distance", "confidence"])
+
+    def test_the_log_leaves_other_files_alone(self):
+        (self.folder / "p.training").mkdir()
+        for name in "samples.png", "losses.csv":
+            (self.folder / "p.training" / name).write_text("x,y,z\n1,2,3\n")
+            self.fails(f"{TRAIN} -o p.safetensors --steps 1 --overwrite", name, "in the way", code=2)
 
     def test_the_prior_records_how_it_was_trained(self):
         self.mrc(f"{TRAIN} -o p.safetensors --aligned --seed 7 --minutes 0.005")

@@ -21,6 +21,9 @@ TEST_CASE("A shape covers its own area of an image") {
   CHECK(inked([](Image& image) { image.dot({40, 30}, 10, {}); }) == Approx(25 * pi / 4).epsilon(0.02));
   CHECK(inked([](Image& image) { image.line({5, 5}, {25, 20}, 4, {}); }) == Approx(100 + 4 * pi).epsilon(0.01));
   CHECK(inked([](Image& image) { image.line({5, 5}, {nan, 20}, 4, {}); }) == 0);
+  Image black(10, 10);
+  black.rectangle({0, 0}, {10, 10}, {});
+  CHECK(inked([&](Image& image) { image.paste(black, -3, 25); }) == 35);
   CHECK_THROWS_AS(Image(0, 5), std::invalid_argument);
 }
 

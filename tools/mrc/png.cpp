@@ -30,6 +30,19 @@ double round_step(double limit) {
   return power * (limit >= 5 * power ? 5 : limit >= 2 * power ? 2 : 1);
 }
 
+Image contact_sheet(const std::vector<Panel>& panels, int columns, int side) {
+  constexpr int caption = 28;
+  constexpr double heading = 0.6, tilt = 0.3;
+  Image sheet(columns * side, ceil_div(std::ssize(panels), columns) * (caption + side));
+  for (int i = 0; i < std::ssize(panels); ++i) {
+    Image panel(side, caption + side);
+    render(panel, {{side / 2.0, caption + side / 2.0}, side / 2.0, heading, tilt}, panels[i].clouds);
+    draw_text(panel, {side / 2.0, caption / 2.0}, panels[i].caption, Align::centre);
+    sheet.paste(panel, i % columns * panel.width(), i / columns * panel.height());
+  }
+  return sheet;
+}
+
 void write_png(const std::filesystem::path& path, const Image& image) {
   write_atomically(path, [&](std::ostream& file) {
     const auto append = [](void* stream, void* bytes, int count) {

@@ -4,8 +4,9 @@
 
 #include <filesystem>
 #include <string>
+#include <vector>
 
-#include "mrc/picture/image.hpp"
+#include "mrc/picture/render.hpp"
 
 namespace mrc::cli {
 
@@ -18,6 +19,15 @@ void draw_text(Image& image, Spot at, std::string text, Align align = Align::lef
 
 /// The largest of ..., 0.5, 1, 2, 5, 10, ... that is not above `limit`, for scale bars and axes.
 double round_step(double limit);
+
+/// Clouds under a caption. The ball of radius 1 around the origin is in view.
+struct Panel {
+  std::string caption;
+  std::vector<Dots> clouds;
+};
+
+/// Panels row by row, each `side` pixels wide and seen from the same place.
+Image contact_sheet(const std::vector<Panel>& panels, int columns, int side);
 
 void write_png(const std::filesystem::path& path, const Image& image);
 

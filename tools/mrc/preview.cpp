@@ -2,36 +2,16 @@
 
 #include <numbers>
 
-#include "mrc/core/random.hpp"
+#include "mrc/geometry/strays.hpp"
 #include "mrc/picture/render.hpp"
 #include "png.hpp"
 
 namespace mrc::cli {
 namespace {
 
-/// One point at random from each of `count` equal runs, because a fixed stride would beat against the scanner's lines.
-std::vector<Point<double>> thinned_to(std::span<const Point<double>> points, Size count) {
-  const Size size = std::ssize(points);
-  count = std::min(count, size);
-  Random random(0);
-  std::vector<Point<double>> kept;
-  for (Size run = 0; run < count; ++run) {
-    const Size first = run * size / count, end = (run + 1) * size / count;
-    if (const Point<double>& point = points[first + random.below(end - first)]; is_finite(point)) kept.push_back(point);
-  }
-  return kept;
-}
-
-/// The box around the points that lie near the bulk of the cloud, which is all but the outermost 2% on each side.
+/// The box around the points that lie near the core of the cloud.
 Box box_worth_showing(std::vector<Point<double>> cloud) {
-  const Size size = std::ssize(cloud), outermost = std::min(size / 8, 4 + size / 50);
-  Box bulk;
-  for (int axis = 0; axis < 3; ++axis) {
-    std::ranges::sort(cloud, {}, [axis](const Point<double>& point) { return point[axis]; });
-    bulk.min[axis] = cloud[outermost][axis];
-    bulk.max[axis] = cloud[size - 1 - outermost][axis];
-  }
-  const Frame frame = Frame::around(bulk);
+  const Frame frame = Frame::around(detail::core_box(cloud));
   std::erase_if(cloud, [&](const Point<double>& point) {
     return std::ranges::any_of(frame.enter(point), [](float local) { return std::abs(local) > 2; });
   });
@@ -71,11 +51,12 @@ Preview make_preview(std::span<const Point<double>> points, Size measured, Axis 
   // Both parts are thinned alike, so that their densities compare, but a small part is never thinned away.
   const auto thin = [&](std::span<const Point<double>> part) {
     constexpr Size in_all = 5000, fewest = 500;
-    return thinned_to(part, std::max(fewest, in_all * std::ssize(part) / std::max<Size>(std::ssize(points), 1)));
+    return at_most(std::max(fewest, in_all * std::ssize(part) / std::max<Size>(std::ssize(points), 1)), part);
   };
   const std::vector<Point<double>> scan = thin(points.first(measured)), added = thin(points.subspan(measured));
   std::vector<Point<double>> both = scan;
   both.insert(both.end(), added.begin(), added.end());
+  std::erase_if(both, [](const Point<double>& point) { return !is_finite(point); });
   if (both.empty()) return {};
 
   Frame frame = Frame::around(box_worth_showing(std::move(both)), up);
@@ -92,8 +73,8 @@ void write_picture(const std::filesystem::path& png, const Preview& preview) {
   } views[] = {{"front", 0, 0}, {"side", -quarter_turn, 0}, {"top", 0, quarter_turn}};
 
   Image image(3 * panel, panel + 2 * line);
-  const std::vector<Point<float>> measured = unrounded(preview.measured), added = unrounded(preview.added);
-  const std::vector<Dots> clouds = {{measured, measured_colour}, {added, added_colour}};
+  const std::vector<Dots> clouds = {{unrounded(preview.measured), measured_colour},
+                                    {unrounded(preview.added), added_colour}};
   Spot centre{panel / 2.0, line + panel / 2.0};
   for (const auto& [name, heading, tilt] : views) {
     draw_text(image, {centre.x, margin}, name, Align::centre);

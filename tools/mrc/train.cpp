@@ -6,6 +6,7 @@
 #include "mrc/io/cloud_file.hpp"
 #include "paths.hpp"
 #include "recipe.hpp"
+#include "training_log.hpp"
 
 namespace mrc::cli {
 namespace {
@@ -84,20 +85,24 @@ std::string describe(const TrainingProgress& progress) {
 ExitCode run(const TrainOptions& options) {
   TrainingJob job = plan_training(options);
   const fs::path checkpoint = job.run.checkpoint;
+  const Size first_step = job.resumed ? job.resumed->prior.steps : 0;
+  TrainingLog log(fs::path(options.output).replace_extension(".training"), first_step);
   const std::unique_ptr<Engine> engine = open_engine(options);
   const Dataset data = read_dataset(options, job.recipe);
   prepare_to_write(options.output);
 
   Console console(options.quiet);
-  console.note(
-      detail::join("training on ", data.size(), " clouds from step ", job.resumed ? job.resumed->prior.steps : 0));
+  console.note(detail::join("training on ", data.size(), " clouds from step ", first_step));
   catch_interrupts();
   TrainingProgress last;
   try {
     const Prior prior = engine->train(data, std::move(job), [&](const TrainingProgress& progress) {
       console.progress(describe(last = progress));
+      log.record(progress);
+      if (progress.saved) log.write(*engine, *progress.saved, data, false);
       return !interrupted();
     });
+    log.write(*engine, prior, data, true);
     if (interrupted())
       throw FileError(checkpoint, detail::join("interrupted at step ", prior.steps, "; continue with --resume"));
     save_prior(options.output, prior.is_compact() ? engine->calibrated(prior, data) : prior);

@@ -59,6 +59,13 @@ class Image {
 
   void dot(Spot centre, double diameter, Colour colour) { line(centre, centre, diameter, colour); }
 
+  /// Copies another image in, with its top left corner at a pixel.
+  void paste(const Image& other, int left, int top) {
+    for (int y = std::max(top, 0); y < std::min(top + other.height_, height_); ++y)
+      for (int x = std::max(left, 0); x < std::min(left + other.width_, width_); ++x)
+        pixels_[Size{y} * width_ + x] = other(x - left, y - top);
+  }
+
  private:
   /// `cover` gives the share of the pixel at a spot that the colour hides.
   template <class Cover>

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cmath>
 #include <functional>
-#include <span>
 #include <vector>
 
 #include "mrc/core/points.hpp"
@@ -36,7 +35,7 @@ struct Camera {
 
 /// A cloud, and how its points look.
 struct Dots {
-  std::span<const Point<float>> cloud;
+  std::vector<Point<float>> cloud;
   Colour colour = truth_colour;
   double diameter = 3;  ///< In pixels.
 };

@@ -5,6 +5,7 @@
 #include <filesystem>
 #include <functional>
 #include <limits>
+#include <optional>
 
 #include "mrc/io/prior_file.hpp"
 #include "mrc/training/compact_trainer.hpp"
@@ -27,6 +28,7 @@ struct TrainingProgress {
   Losses losses;
   double seconds_spent = 0;
   double seconds_left = 0;
+  std::optional<Prior> saved = {};  ///< The prior in the checkpoint that this step wrote, if it wrote one.
 };
 
 /// Called after each step. Returning false ends the run as a limit would.
@@ -39,27 +41,29 @@ Prior pretrain(AnyTrainer& trainer, const TrainingRun& run, const TrainingCallba
   detail::require(run.steps != TrainingRun::unlimited || std::isfinite(run.seconds), "pretrain: the run has no limit");
   const auto began = std::chrono::steady_clock::now();
   const auto elapsed = [&] { return std::chrono::duration<double>(std::chrono::steady_clock::now() - began).count(); };
+  const auto save = [&] {
+    const Checkpoint checkpoint = trainer.checkpoint();
+    save_checkpoint(run.checkpoint, checkpoint);
+    return checkpoint.prior;
+  };
   const Size first_step = trainer.steps();
   double saved_at = 0, seconds_per_step = 0;
 
   while (trainer.steps() < run.steps && elapsed() + seconds_per_step < run.seconds) {
     trainer.step(
         std::max(static_cast<double>(trainer.steps()) / static_cast<double>(run.steps), elapsed() / run.seconds));
+    std::optional<Prior> saved;
     if (!run.checkpoint.empty() && elapsed() - saved_at >= run.seconds_between_checkpoints) {
-      save_checkpoint(run.checkpoint, trainer.checkpoint());
+      saved = save();
       saved_at = elapsed();
     }
     const double spent = elapsed();
     seconds_per_step = spent / static_cast<double>(trainer.steps() - first_step);
     const double left =
         std::min(run.seconds - spent, seconds_per_step * static_cast<double>(run.steps - trainer.steps()));
-    if (callback && !callback({trainer.steps(), trainer.losses(), spent, std::max(left, 0.0)})) break;
+    if (callback && !callback({trainer.steps(), trainer.losses(), spent, std::max(left, 0.0), saved})) break;
   }
-
-  if (run.checkpoint.empty()) return trainer.prior();
-  const Checkpoint last = trainer.checkpoint();
-  save_checkpoint(run.checkpoint, last);
-  return last.prior;
+  return run.checkpoint.empty() ? trainer.prior() : save();
 }
 
 }  // namespace mrc
