@@ -14,6 +14,12 @@ foreach(prior ${priors})
   configure_file(${prior} ${PROJECT_BINARY_DIR}/share/mrc/priors/${name} COPYONLY)
 endforeach()
 
+# Draws the pictures in docs/method.md. It runs for seconds, so it is optimised only as far as is quick to compile.
+add_executable(draw_method draw_method.cpp mrc/png.cpp)
+target_link_libraries(draw_method PRIVATE mrc::mrc)
+target_include_directories(draw_method SYSTEM PRIVATE ${MRC_STB_INCLUDE_DIR})
+target_compile_options(draw_method PRIVATE -Og)
+
 if(MRC_CUDA)
   add_library(cuda_engine MODULE mrc/cuda_engine.cu)
   target_link_libraries(cuda_engine PRIVATE mrc::cuda)
