@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <cmath>
 #include <cstdint>
+#include <functional>
 #include <limits>
+#include <numeric>
 #include <string>
 #include <type_traits>
 #include <variant>
@@ -36,6 +38,9 @@ struct LasColumn {
   bool is_exact() const {
     if (attribute.bits == 0 && !attribute.is_scaled() && type_of(field->values).index() == attribute.type.index())
       return true;
+    if (const auto* bytes = std::get_if<std::vector<std::uint8_t>>(&field->values);
+        bytes != nullptr && attribute.bits != 0)
+      return std::reduce(bytes->begin(), bytes->end(), 0, std::bit_or()) >> attribute.bits == 0;
     const auto in_type = [&]<class T>(T) {
       for (Size row = 0, rows = field->size(); row < rows; ++row) {
         const double value = stored(row);

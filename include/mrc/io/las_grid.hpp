@@ -15,7 +15,7 @@ struct LasGrid {
   Point<double> scale, offset;
   Point<double> min, max;  ///< Of the cloud.
 
-  double steps(double coordinate, int axis) const { return std::round((coordinate - offset[axis]) / scale[axis]); }
+  double steps(double coordinate, int axis) const { return std::rint((coordinate - offset[axis]) / scale[axis]); }
   double rounded(double coordinate, int axis) const { return steps(coordinate, axis) * scale[axis] + offset[axis]; }
 
   bool holds(int axis) const {

@@ -4,6 +4,7 @@
 #include <bit>
 #include <cstdint>
 #include <filesystem>
+#include <span>
 #include <string>
 #include <utility>
 #include <vector>
@@ -34,13 +35,12 @@ class LasReader {
     for (const LasAttribute& attribute : attributes_) {
       layout.move_to(attribute.start);
       layout.add_field(attribute.name, attribute.type);
+      if (attribute.bits != 0) layout.narrow_to_bits(attribute.first_bit, attribute.bits);
     }
     Cloud cloud = header_.is_compressed ? read_compressed(layout) : read_plain(layout);
-    const LasMetadata& metadata = header_.metadata;
-    for (Point<double>& point : cloud.points) {
-      for (int axis = 0; axis < 3; ++axis) point[axis] = point[axis] * metadata.scale[axis] + metadata.offset[axis];
+    for (std::size_t index = 0; index < attributes_.size(); ++index) {
+      if (attributes_[index].is_scaled()) apply_scale(attributes_[index], cloud.fields[index]);
     }
-    for (std::size_t index = 0; index < attributes_.size(); ++index) unpack(attributes_[index], cloud.fields[index]);
     keep_finite_points(reader_.path(), cloud);
     cloud.las = std::move(header_.metadata);
     return cloud;
@@ -77,37 +77,41 @@ class LasReader {
     check_point_count(reader_, header_.count);
     const Size room = (header_.points_end - header_.points_start) / header_.point_bytes;
     if (room < header_.count) reader_.fail("damaged: the points run into the extended records");
-    Cloud cloud = layout.read_packed(reader_, header_.count);
+    Cloud cloud = layout.reserve(header_.count);
+    append_blocks(layout, cloud, [&](Size rows) { return reader_.take(rows * header_.point_bytes).data(); });
     if (room > header_.count && header_.points_end == reader_.offset() + reader_.remaining())
       check_only_padding_remains(reader_);
     return cloud;
   }
 
-  /// The size of the file does not bound the count, so the cloud grows with what is really there.
+  /// The size of the file does not bound the count, so beyond the usual the cloud grows with what is really there.
   Cloud read_compressed(const RecordLayout& layout) {
     check_point_count(reader_, header_.count);
     LazDecoder decoder(reader_, header_);
-    Cloud cloud = layout.allocate(0);
-    const Size block_rows = ceil_div(FileReader::block_bytes, header_.point_bytes);
-    std::vector<char> block(block_rows * header_.point_bytes);
-    for (Size first_row = 0; first_row < header_.count; first_row += block_rows) {
-      const Size rows = std::min(block_rows, header_.count - first_row);
+    Cloud cloud = layout.reserve(std::min(header_.count, reader_.remaining() / 2));
+    std::vector<char> block(layout.block_rows() * header_.point_bytes);
+    append_blocks(layout, cloud, [&](Size rows) {
       decoder.decode(block.data(), rows);
-      RecordLayout::resize(cloud, first_row + rows);
-      layout.decode_records(block.data(), first_row, rows, cloud);
-    }
+      return block.data();
+    });
     return cloud;
   }
 
-  static void unpack(const LasAttribute& attribute, Field& field) {
-    if (attribute.bits != 0) {
-      const int shift = attribute.first_bit, mask = (1 << attribute.bits) - 1;
-      for (std::uint8_t& value : std::get<std::vector<std::uint8_t>>(field.values)) value = (value >> shift) & mask;
-    } else if (attribute.is_scaled()) {
-      std::vector<double> values(field.size());
-      for (Size row = 0; row < std::ssize(values); ++row) values[row] = field[row] * attribute.scale + attribute.offset;
-      field.values = std::move(values);
+  template <class NextRecords>
+  void append_blocks(const RecordLayout& layout, Cloud& cloud, const NextRecords& next_records) const {
+    const Point<double> scale = header_.metadata.scale, offset = header_.metadata.offset;
+    for (Size first = 0; first < header_.count; first = cloud.size()) {
+      const Size rows = std::min(layout.block_rows(), header_.count - first);
+      layout.append_records(next_records(rows), rows, cloud);
+      for (Point<double>& point : std::span(cloud.points).subspan(first))
+        point = {point[0] * scale[0] + offset[0], point[1] * scale[1] + offset[1], point[2] * scale[2] + offset[2]};
     }
+  }
+
+  static void apply_scale(const LasAttribute& attribute, Field& field) {
+    std::vector<double> values(field.size());
+    for (Size row = 0; row < std::ssize(values); ++row) values[row] = field[row] * attribute.scale + attribute.offset;
+    field.values = std::move(values);
   }
 
   FileReader reader_;

@@ -115,7 +115,7 @@ class LasWriter {
     std::array<Size, 16> by_return{};
     for (const LasColumn& column : columns_.all()) {
       if (column.attribute.bits == 0 || column.attribute.name != "return_number") continue;
-      for (Size row = 0; row < cloud_.size(); ++row) ++by_return[bits_value(column, row)];
+      for_bits(column, 0, cloud_.size(), [&](Size, int number) { ++by_return[number]; });
     }
     store_little_endian(cloud_.size(), &header[las_at::count]);
     for (Size index = 0; index < 15; ++index)
@@ -142,10 +142,21 @@ class LasWriter {
     if (extended > 0) store_little_endian(points_end, &header[las_at::extended_start]);
   }
 
+  template <class Visit>
+  static void for_values(const Field& field, Size first_row, Size rows, Visit visit) {
+    const auto loop = [=](const auto& values) {
+      const auto* const first = values.data() + first_row;
+      for (Size row = 0; row < rows; ++row) visit(row, first[row]);
+    };
+    std::visit(loop, field.values);
+  }
+
   /// Without a field that says otherwise, a point is return 1 of 1.
-  static int bits_value(const LasColumn& column, Size row) {
-    if (column.field != nullptr) return static_cast<int>(column.stored(row));
-    return column.attribute.name == "return_number" || column.attribute.name == "number_of_returns" ? 1 : 0;
+  template <class Visit>
+  static void for_bits(const LasColumn& column, Size first_row, Size rows, Visit visit) {
+    if (column.field != nullptr) return for_values(*column.field, first_row, rows, visit);
+    if (column.attribute.name != "return_number" && column.attribute.name != "number_of_returns") return;
+    for (Size row = 0; row < rows; ++row) visit(row, 1);
   }
 
   void encode(const LasColumn& column, Size first_row, Size rows, char* block) const {
@@ -154,10 +165,11 @@ class LasWriter {
     char* bytes = block + attribute.start;
     if (attribute.bits != 0) {
       const Field* generated = attribute.name == "synthetic" ? cloud_.find_field("generated") : nullptr;
-      for (Size row = 0; row < rows; ++row) {
-        const bool is_generated = generated != nullptr && (*generated)[first_row + row] != 0;
-        bytes[row * stride] |= (is_generated ? 1 : bits_value(column, first_row + row)) << attribute.first_bit;
-      }
+      const int shift = attribute.first_bit;
+      for_bits(column, first_row, rows, [=](Size row, int value) { bytes[row * stride] |= value << shift; });
+      if (generated != nullptr)
+        for_values(*generated, first_row, rows,
+                   [=](Size row, double value) { bytes[row * stride] |= (value != 0 ? 1 : 0) << shift; });
     } else if (attribute.is_scaled()) {
       encode_column(
           attribute.type, [&](Size row) { return column.stored(first_row + row); }, rows, stride, bytes);

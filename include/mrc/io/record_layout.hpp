@@ -4,10 +4,12 @@
 #include <bit>
 #include <string>
 #include <string_view>
+#include <type_traits>
 #include <utility>
 #include <variant>
 #include <vector>
 
+#include "mrc/cpu/memory.hpp"
 #include "mrc/io/cloud.hpp"
 #include "mrc/io/file_reader.hpp"
 #include "mrc/io/scalar.hpp"
@@ -29,6 +31,12 @@ class RecordLayout {
          std::visit([](auto stored) -> Column { return std::vector<Loaded<decltype(stored)>>{}; }, type)});
   }
 
+  /// Makes the last field, which is a byte, only some of that byte's bits.
+  void narrow_to_bits(int first_bit, int bits) {
+    slots_.back().shift = first_bit;
+    slots_.back().mask = (1 << bits) - 1;
+  }
+
   /// Where the next value starts, and in the end the length of a record.
   Size record_bytes() const { return record_bytes_; }
 
@@ -37,8 +45,15 @@ class RecordLayout {
 
   /// Check `count` against the size of the file first.
   Cloud allocate(Size count) const {
-    Cloud cloud{{}, fields_};
+    Cloud cloud = reserve(count);
     resize(cloud, count);
+    return cloud;
+  }
+
+  Cloud reserve(Size count) const {
+    Cloud cloud{{}, fields_};
+    reserve_large(cloud.points, count);
+    for (Field& field : cloud.fields) std::visit([&](auto& column) { reserve_large(column, count); }, field.values);
     return cloud;
   }
 
@@ -52,12 +67,15 @@ class RecordLayout {
     const Slot& slot = slots_[column];
     std::visit(
         [&]<class Stored>(Stored) {
-          const auto load = [&](Size row) { return load_scalar<Stored>(bytes + row * stride, order_); };
           if (slot.is_coordinate) {
-            for (Size row = 0; row < count; ++row) cloud.points[first_row + row][slot.index] = load(row);
+            gather<Stored>(bytes, stride, count, slot,
+                           [to = cloud.points.data() + first_row, axis = slot.index](Size row, double value) {
+                             to[row][axis] = value;
+                           });
           } else {
             auto& values = std::get<std::vector<Loaded<Stored>>>(cloud.fields[slot.index].values);
-            for (Size row = 0; row < count; ++row) values[first_row + row] = load(row);
+            gather<Stored>(bytes, stride, count, slot,
+                           [to = values.data() + first_row](Size row, auto value) { to[row] = value; });
           }
         },
         slot.type);
@@ -75,20 +93,24 @@ class RecordLayout {
     return std::visit([&](auto& values) { return assign(values[row]); }, cloud.fields[slot.index].values);
   }
 
-  /// Fills `count` rows, from `first_row` on, with whole binary records.
-  void decode_records(const char* bytes, Size first_row, Size count, Cloud& cloud) const {
+  /// Appends `count` whole binary records.
+  void append_records(const char* bytes, Size count, Cloud& cloud) const {
+    const Size first_row = cloud.size();
+    resize(cloud, first_row + count);
     for (Size column = 0; column < std::ssize(slots_); ++column) {
       decode(column, bytes + slots_[column].start, record_bytes_, first_row, count, cloud);
     }
   }
 
+  /// So many records are decoded at a time, column by column, while they are in the cache.
+  Size block_rows() const { return ceil_div(FileReader::block_bytes / 2, record_bytes_); }
+
   /// Reads `count` binary records that have no gaps between them.
   Cloud read_packed(FileReader& reader, Size count) const {
-    Cloud cloud = allocate(count);
-    const Size block_rows = ceil_div(FileReader::block_bytes, record_bytes_);
-    for (Size first_row = 0; first_row < count; first_row += block_rows) {
-      const Size rows = std::min(block_rows, count - first_row);
-      decode_records(reader.take(rows * record_bytes_).data(), first_row, rows, cloud);
+    Cloud cloud = reserve(count);
+    while (cloud.size() < count) {
+      const Size rows = std::min(block_rows(), count - cloud.size());
+      append_records(reader.take(rows * record_bytes_).data(), rows, cloud);
     }
     return cloud;
   }
@@ -97,9 +119,23 @@ class RecordLayout {
   struct Slot {
     ScalarType type;
     bool is_coordinate;
-    Size index;  ///< Of the axis or the field.
-    Size start;  ///< Its first byte in a record.
+    Size index;                  ///< Of the axis or the field.
+    Size start;                  ///< Its first byte in a record.
+    int shift = 0, mask = 0xFF;  ///< For a value that is a byte.
   };
+
+  /// Takes all by value, so that the compiler knows that a stored byte changes none of it.
+  template <class Stored, class Store>
+  void gather(const char* bytes, Size stride, Size count, Slot slot, Store store) const {
+    const auto loop = [=](auto order) {
+      for (Size row = 0; row < count; ++row) {
+        auto value = load_scalar<Stored>(bytes + row * stride, order);
+        if constexpr (std::is_same_v<Stored, std::uint8_t>) value = value >> slot.shift & slot.mask;
+        store(row, value);
+      }
+    };
+    order_ == std::endian::native ? loop(std::integral_constant<std::endian, std::endian::native>{}) : loop(order_);
+  }
 
   void add(const Slot& slot) {
     slots_.push_back(slot);

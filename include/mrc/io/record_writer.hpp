@@ -51,7 +51,10 @@ inline ScalarType type_of(const Column& values) {
 inline void encode_field(const StoredField& field, Size first_row, Size count, Size stride, char* bytes) {
   if (field.type.index() == type_of(*field.values).index()) {
     const auto copy = [&](const auto& values) {
-      for (Size row = 0; row < count; ++row) store_little_endian(values[first_row + row], bytes + row * stride);
+      const auto* const first = values.data() + first_row;
+      char* const to = bytes;  // Locals, which the compiler knows that a stored byte cannot change.
+      for (Size row = 0, rows = count, step = stride; row < rows; ++row)
+        store_little_endian(first[row], to + row * step);
     };
     return std::visit(copy, *field.values);
   }

@@ -10,6 +10,7 @@
 #include <utility>
 #include <vector>
 
+#include "mrc/cpu/memory.hpp"
 #include "mrc/io/field.hpp"
 #include "mrc/io/table_cells.hpp"
 
@@ -18,6 +19,8 @@ namespace mrc::detail {
 /// Gathers a column of delimited text, whose type shows only once all of it is read.
 class TableColumn {
  public:
+  void reserve(Size rows) { reserve_large(values_, rows); }
+
   void add_missing() { values_.push_back(std::numeric_limits<double>::quiet_NaN()); }
 
   void add_number(double value) {
@@ -50,7 +53,7 @@ class TableColumn {
   static bool all_fit(const std::vector<double>& values) {
     return std::all_of(values.begin(), values.end(), [](double value) {
       return value >= std::numeric_limits<T>::min() && value <= std::numeric_limits<T>::max() &&
-             value == std::trunc(value);
+             value == static_cast<T>(value);
     });
   }
 

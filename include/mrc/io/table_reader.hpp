@@ -136,9 +136,9 @@ class TableReader {
     for (std::size_t column = 0; column < numbers_.size(); ++column) {
       if (column > 0 && (at == end || *at++ != separator_)) return false;
       skip_padding();
-      const auto [next, error] = std::from_chars(at, end, numbers_[column]);
-      if (error != std::errc{}) return false;
-      at = next;
+      const std::optional<double> number = take_number(at, end);
+      if (!number) return false;
+      numbers_[column] = *number;
     }
     skip_padding();
     if (at != end) return false;
@@ -159,7 +159,10 @@ class TableReader {
     if (cloud_.size() == sampled_rows) {
       const Size rows =
           std::min(most_points, sampled_rows + reader_.remaining() * 11 / 10 / (reader_.offset() / sampled_rows));
-      cloud_.points.reserve(rows);
+      reserve_large(cloud_.points, rows);
+      for (std::size_t column = 0; column < columns_.size(); ++column) {
+        if (axis_of_column_[column] < 0) columns_[column].reserve(rows);
+      }
     }
     check_point_count(reader_, cloud_.size() + 1);
     return cloud_.points.emplace_back();

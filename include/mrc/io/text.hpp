@@ -1,8 +1,10 @@
 #pragma once
 
+#include <array>
 #include <charconv>
 #include <cmath>
 #include <concepts>
+#include <cstdint>
 #include <limits>
 #include <optional>
 #include <string>
@@ -66,6 +68,38 @@ std::optional<T> parse_exactly(std::string_view word) {
   const char* last = word.data() + word.size();
   const auto [end, error] = std::from_chars(word.data(), last, value);
   if (error != std::errc{} || end != last) return std::nullopt;
+  return value;
+}
+
+/// Reads a number of the form -123.456 at `at`, and moves past it. With up to 15 digits both it without its point and
+/// the power of ten are exact doubles, so one division rounds correctly. Nothing, and no move, for any other text.
+inline std::optional<double> take_short_decimal(const char*& at, const char* end) {
+  static constexpr std::array<double, 16> powers{1e0, 1e1, 1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
+                                                 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15};
+  const bool negative = at < end && *at == '-';
+  const char* next = at + (negative ? 1 : 0);
+  std::uint64_t digits = 0;
+  const auto take_digits = [&] {
+    const char* const first = next;
+    for (; next < end && *next >= '0' && *next <= '9'; ++next) digits = 10 * digits + (*next - '0');
+    return next - first;
+  };
+  const auto whole = take_digits();
+  const auto decimals = next < end && *next == '.' ? (++next, take_digits()) : 0;
+  if (whole == 0 || whole + decimals >= std::ssize(powers) || (next < end && (*next == 'e' || *next == 'E')))
+    return std::nullopt;
+  at = next;
+  const double value = static_cast<double>(static_cast<std::int64_t>(digits)) / powers[decimals];
+  return negative ? -value : value;
+}
+
+/// Any number that from_chars takes, at `at`, and moves past it.
+inline std::optional<double> take_number(const char*& at, const char* end) {
+  if (const auto value = take_short_decimal(at, end)) return value;
+  double value = 0;
+  const auto [next, error] = std::from_chars(at, end, value);
+  if (error != std::errc{}) return std::nullopt;
+  at = next;
   return value;
 }
 
