@@ -1,5 +1,6 @@
 """Runs the mrc command, named by the MRC variable, in a temporary folder."""
 
+import csv
 import json
 import os
 import struct
@@ -40,6 +41,9 @@ class CommandTest(unittest.TestCase):
 
     def read(self, name):
         return (self.folder / name).read_bytes()
+
+    def report(self, name):
+        return list(csv.DictReader(self.read(name).decode().splitlines()))
 
     def write_ply(self, name, rows, properties=("double x", "double y", "double z")):
         header = ["ply", "format ascii 1.0", f"element vertex {len(rows)}", *(f"property {p}" for p in properties)]

@@ -1,4 +1,3 @@
-import csv
 import random
 
 from support import SMALL, CommandTest
@@ -36,13 +35,13 @@ class Complete(CommandTest):
         self.mrc(f"{COMPLETE} data/scan -o out --report report.csv", code=1)
         self.mrc(f"{COMPLETE} data/scan/carton-0002.ply -o alone.ply --threads 1")
         self.assertEqual(self.read("out/carton-0002.ply"), self.read("alone.ply"))
-        rows = list(csv.DictReader(self.read("report.csv").decode().splitlines()))
+        rows = self.report("report.csv")
         self.assertEqual([row["status"] for row in rows], ["failed"] + 4 * ["completed"])
 
     def test_a_report_keeps_names_as_text(self):
         (self.folder / '=a,"b".ply').write_bytes(self.read("data/scan/carton-0000.ply"))
         self.mrc(f'{COMPLETE} =a,"b".ply -o out.ply --report report.csv')
-        self.assertEqual(next(csv.DictReader(self.read("report.csv").decode().splitlines()))["scan"], '\'=a,"b".ply')
+        self.assertEqual(self.report("report.csv")[0]["scan"], '\'=a,"b".ply')
 
     def test_bad_scans_are_named_and_leave_no_output(self):
         (self.folder / "empty.ply").touch()

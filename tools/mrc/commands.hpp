@@ -8,6 +8,7 @@
 #include <optional>
 #include <stdexcept>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "mrc/completion/settings.hpp"
@@ -54,6 +55,15 @@ struct CompleteOptions : CommonOptions {
   Size variants = 1;
   double jitter = 0;
   bool force = false, single_resolution = false, generated_only = false;
+
+  std::string by;
+  std::vector<std::string> unlabelled, ignored;
+  fs::path stems;
+  std::optional<double> ignore_below, ignore_lowest;
+
+  std::optional<fs::path> preview;  ///< Empty for the usual name.
+  std::pair<Size, Size> shard{1, 1};
+  bool skip_existing = false, normals = false, source_rows = false;
 };
 
 /// What is not given comes from the checkpoint, from the prior to adapt, or else from the defaults.

@@ -8,6 +8,7 @@
 #include <iomanip>
 #include <iostream>
 
+#include "mrc/core/config.hpp"
 #include "mrc/core/error.hpp"
 
 namespace mrc::cli {
@@ -36,13 +37,16 @@ std::string clock_time(double seconds) {
 }
 
 Console::Console(bool quiet)
-    : quiet_(quiet), terminal_(isatty(STDERR_FILENO) != 0), shown_at_(std::chrono::steady_clock::now()) {}
+    : quiet_(quiet),
+      terminal_(isatty(STDERR_FILENO) != 0),
+      began_(std::chrono::steady_clock::now()),
+      shown_at_(began_) {}
 
 Console::~Console() { clear(); }
 
 void Console::note(std::string_view message) {
-  clear();
-  if (!quiet_) std::cerr << message << '\n';
+  if (quiet_) return;
+  std::cerr << (line_shown_ ? erase_line : "") << message << '\n' << (line_shown_ ? line_ : "");
 }
 
 void Console::progress(std::string_view line) {
@@ -50,7 +54,19 @@ void Console::progress(std::string_view line) {
   if (quiet_ || now - shown_at_ < std::chrono::milliseconds(terminal_ ? 100 : 10'000)) return;
   shown_at_ = now;
   line_shown_ = terminal_;
+  line_ = line;
   std::cerr << (terminal_ ? detail::join(erase_line, line) : detail::join(line, '\n'));
+}
+
+void Console::progress_bar(double done, std::ptrdiff_t total, std::string_view things) {
+  constexpr std::size_t width = 30;
+  const double share = done / static_cast<double>(total);
+  if (share <= 0) return;
+  const double seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - began_).count();
+  std::string bar(static_cast<std::size_t>(share * width), '#');
+  bar.resize(width, '.');
+  progress(detail::join('[', bar, "] ", static_cast<Size>(done), " of ", total, ' ', things, ", ",
+                        clock_time(seconds * (1 - share) / share), " left"));
 }
 
 void Console::clear() {

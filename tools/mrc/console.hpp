@@ -24,13 +24,15 @@ class Console {
 
   void note(std::string_view message);
   void progress(std::string_view line);
+  void progress_bar(double done, std::ptrdiff_t total, std::string_view things);
   void clear();
 
  private:
   bool quiet_;
   bool terminal_;
   bool line_shown_ = false;
-  std::chrono::steady_clock::time_point shown_at_;
+  std::string line_;
+  std::chrono::steady_clock::time_point began_, shown_at_;
 };
 
 /// From this call on, the first Ctrl-C or termination request only sets `interrupted`. A second one ends the program.

@@ -52,6 +52,24 @@ std::pair<CLI::App&, Options&> add_command(CLI::App& parent, Action& action, con
   return {app, *options};
 }
 
+void add_plot_options(CLI::App& app, CompleteOptions& o) {
+  const std::string group = "Plots, ground and pots";
+  auto* by = app.add_option("--by", o.by, "Complete each plant that this field labels")->group(group);
+  app.add_option("--unlabelled", o.unlabelled, "The labels that mean no plant (default: 0 and below)")
+      ->delimiter(',')
+      ->allow_extra_args(false)
+      ->needs(by)
+      ->group(group);
+  app.add_option("--stems", o.stems, "Split a plot by the stem positions in this file")->excludes(by)->group(group);
+  app.add_option("--ignore", o.ignored, "FIELD=VALUE,...: pass these points through, as in classification=2")
+      ->allow_extra_args(false)
+      ->group(group);
+  app.add_option("--ignore-below", o.ignore_below, "Pass through the points below this height")->group(group);
+  app.add_option("--ignore-lowest", o.ignore_lowest, "Pass through this much of each plant's height, as for a pot")
+      ->check(CLI::Range(0.0, 1e12).description(""))
+      ->group(group);
+}
+
 void add_complete(CLI::App& parent, Action& action) {
   auto [app, o] = add_command<CompleteOptions>(parent, action, "complete", "Complete partial scans");
   app.add_option("scans", o.scans, "Scans, or folders of them")->required();
@@ -60,7 +78,13 @@ void add_complete(CLI::App& parent, Action& action) {
   add_choice<Preset>(app, "--preset", o.preset,
                      {{"fast", Preset::fast}, {"default", Preset::standard}, {"best", Preset::best}},
                      "How long to search");
-  app.add_option("--report", o.report, "Write a CSV row for each scan");
+  app.add_option("--report", o.report, "Write each plant's status and traits to this .csv or .json");
+  app.add_option_function<std::string>(
+         "--preview", [&o = o](const std::string& path) { o.preview = path; },
+         "Draw one completion as .png, or a batch as .html")
+      ->expected(0, 1);
+  app.add_flag("--normals", o.normals, "Estimate normals");
+  app.add_flag("--source-rows", o.source_rows, "Add a field with each measured point's row in the scan");
   app.add_option("--min-confidence", o.min_confidence,
                  "Leave out points less likely than this to be right (default: 0.5)");
   app.add_option("--points", o.added_points, "Add this many points (default: as dense as the scan)")
@@ -79,6 +103,12 @@ void add_complete(CLI::App& parent, Action& action) {
   app.add_option("--candidates", o.candidates, "Paper's model: latents to try before the first step");
   app.add_flag("--single-resolution", o.single_resolution, "Paper's model: invert as ShapeInversion does");
   app.add_flag("--generated-only", o.generated_only, "Write the generator's whole cloud, without the scan");
+  add_plot_options(app, o);
+  app.add_flag("--skip-existing", o.skip_existing, "Keep outputs that are newer than their scans")->group("Batches");
+  app.add_option("--shard", o.shard, "I/N: do every Nth scan, from the Ith on")
+      ->delimiter('/')
+      ->type_name("I/N")
+      ->group("Batches");
 }
 
 struct NamedSetting {

@@ -6,10 +6,11 @@
 #include <iomanip>
 
 #include "mrc/io/cloud_file.hpp"
+#include "report.hpp"
 
 namespace mrc::cli {
 
-std::vector<fs::path> list_clouds(const std::vector<fs::path>& paths) {
+std::vector<fs::path> list_clouds(const std::vector<fs::path>& paths, const fs::path& except) {
   std::vector<fs::path> files;
   for (const fs::path& path : paths) {
     if (!fs::is_directory(path)) {
@@ -19,7 +20,8 @@ std::vector<fs::path> list_clouds(const std::vector<fs::path>& paths) {
     const Size before = std::ssize(files);
     for (const fs::directory_entry& entry : fs::directory_iterator(path)) {
       const bool hidden = entry.path().filename().string().starts_with('.');  // Such as macOS's "._scan.ply".
-      if (!hidden && !entry.is_directory() && is_cloud_file(entry.path())) files.push_back(entry.path());
+      if (hidden || entry.is_directory() || !is_cloud_file(entry.path()) || is_report(entry.path())) continue;
+      if (std::error_code missing; !fs::equivalent(entry.path(), except, missing)) files.push_back(entry.path());
     }
     if (std::ssize(files) == before) throw FileError(path, "the folder has no point cloud files");
     std::sort(files.begin() + before, files.end());

@@ -9,7 +9,8 @@
 namespace mrc::cli {
 
 /// The paths, with each folder replaced by the cloud files in it, sorted by name. Throws FileError if it has none.
-std::vector<fs::path> list_clouds(const std::vector<fs::path>& paths);
+/// A folder's reports are not clouds, and nor is `except`.
+std::vector<fs::path> list_clouds(const std::vector<fs::path>& paths, const fs::path& except = {});
 
 /// A file that comes with the command, by its path from the folder above bin/.
 fs::path installed(const fs::path& relative);

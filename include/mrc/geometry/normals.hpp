@@ -1,10 +1,14 @@
 #pragma once
 
+#include <algorithm>
 #include <cmath>
+#include <vector>
 
-#include "mrc/core/config.hpp"
+#include "mrc/geometry/frame.hpp"
+#include "mrc/geometry/spacing.hpp"
 
-namespace mrc::detail {
+namespace mrc {
+namespace detail {
 
 /// The direction in which a patch of `size` packed points spreads least, of either sign; zero if there is none.
 template <class T>
@@ -42,4 +46,34 @@ struct PatchNormal {
   }
 };
 
-}  // namespace mrc::detail
+}  // namespace detail
+
+/// Unit normals of a host cloud's finite points from `first` on, each from its 16 nearest and facing away from
+/// `behind`. A point whose neighbours are all in one place gets zero.
+template <GeometryBackend B>
+std::vector<Point<float>> normals(B& backend, const std::vector<Point<double>>& cloud, const Point<double>& behind,
+                                  Size first = 0) {
+  if (first >= std::ssize(cloud)) return {};
+  constexpr Size most_at_once = 1 << 21;  // Neighbours take 128 bytes a point.
+  const Size k = std::min<Size>(16, std::ssize(cloud));
+  const ResidentCloud resident(backend, Frame{cloud.front()}.enter(cloud));
+  std::vector<Point<float>> result;
+  result.reserve(std::ssize(cloud) - first);
+  std::vector<double> patch(3 * k);
+  for (Size begin = first; begin < std::ssize(cloud); begin += most_at_once) {
+    const Size count = std::min(most_at_once, std::ssize(cloud) - begin);
+    const std::vector<Index> nearest =
+        knn(backend, points(resident.view().data + 3 * begin, count), resident.view(), k).indices;
+    for (Size i = 0; i < count; ++i) {
+      for (Size j = 0; j < 3 * k; ++j) patch[j] = cloud[std::max(nearest[i * k + j / 3], 0)][j % 3];
+      Point<double> normal;
+      detail::PatchNormal<double>{patch.data(), normal.data(), k}(0);
+      double outwards = 0;
+      for (int axis = 0; axis < 3; ++axis) outwards += normal[axis] * (cloud[begin + i][axis] - behind[axis]);
+      result.push_back(Frame{{}, outwards < 0 ? -1.0 : 1.0}.enter(normal));
+    }
+  }
+  return result;
+}
+
+}  // namespace mrc

@@ -1,0 +1,89 @@
+from support import CommandTest
+
+COMPLETE = "complete --prior carton --preset fast"
+
+
+class Plots(CommandTest):
+    def setUp(self):
+        """Two cartons in map coordinates, standing on the ground at z = 100."""
+        super().setUp()
+        self.plants = []
+        for i in range(2):
+            scan = self.read_ply(f"data/scan/carton-000{i}.ply")
+            base = min(z for _, _, z in scan)
+            self.plants.append([(4e5 + 3 * i + x, 5e6 + y, 100.01 + z - base) for x, y, z in scan])
+        self.ground = [(4e5 - 1 + 0.1 * (i % 50), 5e6 - 1 + 0.1 * (i // 50), 100.0) for i in range(1000)]
+
+    def write_plot(self, labels, header="x,y,z,Tree ID"):
+        parts = zip((self.ground, *self.plants), labels)
+        lines = [",".join(map(str, (*point, label))) for part, label in parts for point in part]
+        (self.folder / "plot.csv").write_text("\n".join([header, *lines]) + "\n")
+
+    def added(self, name, field=None, label=None):
+        rows = [row for row in self.report(name) if row["generated"] == "1" and row.get(field) == label]
+        return [(float(row["x"]), float(row["y"]), float(row["z"])) for row in rows]
+
+    def alone(self, plant):
+        self.write_ply("alone.ply", self.plants[plant])
+        self.mrc(f"{COMPLETE} alone.ply -o alone.csv")
+        added = self.added("alone.csv")
+        self.assertGreater(len(added), 100)
+        return added
+
+    def test_each_labelled_plant_is_completed_as_if_alone(self):
+        self.write_plot((0, 7, 300))
+        self.assertIn(
+            "1000 are in no plant", self.mrc(f"{COMPLETE} plot.csv -o out.csv --by TREE_ID --report r.csv").stderr
+        )
+        self.assertEqual([row["plant"] for row in self.report("r.csv")], ["7", "300"])
+        self.assertEqual(self.added("out.csv", "tree_id", "7"), self.alone(0))
+        self.assertEqual(self.added("out.csv", "tree_id", "300"), self.alone(1))
+        measured = [(float(row["x"]), float(row["y"]), float(row["z"])) for row in self.report("out.csv")]
+        scan = self.ground + self.plants[0] + self.plants[1]
+        self.assertEqual(measured[: len(scan)], scan)
+
+    def test_zero_can_be_a_plant(self):
+        self.write_plot((-1, 0, 1))
+        self.mrc(f"{COMPLETE} plot.csv -o out.csv --by tree_id --unlabelled=-1 --report r.csv")
+        self.assertEqual([row["plant"] for row in self.report("r.csv")], ["0", "1"])
+
+    def test_labels_that_are_words_stay_text(self):
+        self.write_plot(("", "=1+1", "<b>B2</b>"))
+        self.mrc(f"{COMPLETE} plot.csv -o out.csv --by tree_id --report r.csv --preview page.html")
+        self.assertEqual([row["plant"] for row in self.report("r.csv")], ["'=1+1", "<b>B2</b>"])
+        self.assertEqual({row["tree_id"] for row in self.report("out.csv")}, {"NA", "'=1+1", "<b>B2</b>"})
+        self.assertNotIn(b"<b>B2", self.read("page.html"))
+        self.assertIn("cannot hold the words", self.mrc(f"{COMPLETE} plot.csv -o out.ply --by tree_id").stderr)
+
+    def test_a_scrap_with_a_label_passes_through(self):
+        self.plants[1] = self.plants[1][:5]
+        self.write_plot((0, 1, 2))
+        self.assertIn("too few points", self.mrc(f"{COMPLETE} plot.csv -o out.csv --by tree_id --report r.csv").stderr)
+        self.assertEqual([row["status"] for row in self.report("r.csv")], ["completed", "refused"])
+
+    def test_stems_split_a_plot_whose_ground_is_ignored(self):
+        self.write_plot((2, 1, 1), "x,y,z,classification")
+        (self.folder / "stems.csv").write_text("Name;Y;X\r\nwest;5000000;400000\r\neast;5000000;400003,1\r\n")
+        self.mrc(f"{COMPLETE} plot.csv -o out.csv --stems stems.csv --ignore classification=2")
+        self.assertEqual(self.added("out.csv", "plant", "east"), self.alone(1))
+        (self.folder / "stems.txt").write_text("400000 5000000\n400003 5000000\n")
+        self.mrc(f"{COMPLETE} plot.csv -o out.csv --stems stems.txt --ignore-below 100.005")
+        self.assertEqual(self.added("out.csv", "plant", "2"), [p for p in self.alone(1) if p[2] >= 100.005])
+
+    def test_a_pot_is_left_out_by_its_height(self):
+        self.plants[1] = []
+        self.write_plot((0, 0, 0))
+        self.mrc(f"{COMPLETE} plot.csv -o out.csv --ignore-lowest 0.005 --report r.csv")
+        self.assertEqual(int(self.report("r.csv")[0]["measured"]), len(self.plants[0]))
+        self.assertEqual(self.added("out.csv"), [p for p in self.alone(0) if p[2] >= 100.005])
+
+    def test_mistakes_are_named(self):
+        self.write_plot((0, 0, 0))
+        (self.folder / "stems.txt").write_text("0 0\n")
+        plot = f"{COMPLETE} plot.csv -o out.ply"
+        self.fails(f"{plot} --by plant", "no field 'plant'", "'tree_id'")
+        self.fails(f"{plot} --by tree_id", "no point has a label")
+        self.fails(f"{plot} --ignore tree_id=pot", "holds numbers")
+        self.fails(f"{plot} --ignore-below 500", "all its points are ignored")
+        self.fails(f"{plot} --stems stems.txt", "same coordinates")
+        self.fails(f"{plot} --ignore tree_id", "FIELD=VALUE", code=2)
