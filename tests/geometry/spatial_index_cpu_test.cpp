@@ -54,7 +54,7 @@ TEMPLATE_TEST_CASE("the index gives the bits of exhaustive search on every kind 
     const std::vector<Neighbour> there = naive_knn(a, b, most), back = naive_knn(b, a, 1), within = naive_knn(a, a, 3);
     const std::vector<Index> samples = naive_farthest_points(b, m);
     on_each_device([&](Cpu& cpu) {
-      for (const Size k : {Size{1}, Size{5}, Size{32}, Size{33}, most}) {
+      for (const Size k : {Size{1}, Size{5}, Size{20}, Size{32}, Size{33}, most}) {
         INFO("k " << k);
         REQUIRE(same_neighbours(knn(cpu, points(a), points(b), k), there, k, most));
       }

@@ -10,9 +10,6 @@
 
 namespace mrc::detail {
 
-/// Whether a search is long enough to repay sorting. Otherwise the points stay in order, and have no boxes.
-enum class Order { given, spatial };
-
 template <class T>
 inline constexpr Points<T> no_clouds{.clouds = 0};
 

@@ -29,10 +29,15 @@ T chamfer_direction(const Points<T>& from, const Points<T>& to, Size cloud, Cham
 
 template <class T>
 void chamfer(Machine& machine, const Points<T>& a, const Points<T>& b, ChamferKind kind, const ChamferArrays<T>& out) {
-  const Order order = order_for(a.size, b.size, 2);
-  const Tree<T>*const a_trees = build_index(machine, a, b, order), *const b_trees = a_trees + a.clouds;
-  run_search<NearestOne, T>(machine, {a_trees, b_trees, a.size, out.a_to_b}, a.clouds, b.size, order, 1);
-  run_search<NearestOne, T>(machine, {b_trees, a_trees, b.size, out.b_to_a}, a.clouds, a.size, order, 1);
+  const Search<T> there{a, b, 1, out.a_to_b}, back{b, a, 1, out.b_to_a};
+  if (repays_index(machine, there, 2)) {
+    const Tree<T>* const trees = build_index(machine, a, b, Order::spatial);
+    search_by_index<NearestOne>(machine, there, trees, trees + a.clouds);
+    search_by_index<NearestOne>(machine, back, trees + a.clouds, trees);
+  } else {
+    search_by_scan<NearestOne>(machine, there);
+    search_by_scan<NearestOne>(machine, back);
+  }
   machine.for_ranges(a.clouds, 8 * (a.size + b.size), [&](Range clouds) {
     for (Size cloud = clouds.begin; cloud < clouds.end; ++cloud) {
       if (out.a_gradient != nullptr) std::fill_n(out.a_gradient + cloud * a.size * 3, a.size * 3, T{0});

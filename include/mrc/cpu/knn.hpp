@@ -12,15 +12,19 @@ bool same_points(const Points<T>& a, const Points<T>& b) {
          a.cloud_stride == b.cloud_stride && a.lengths == b.lengths;
 }
 
+template <template <class> class List, class T>
+void search_once(Machine& machine, const Search<T>& search) {
+  if (!repays_index(machine, search, 1)) return search_by_scan<List>(machine, search);
+  const Points<T> others = same_points(search.queries, search.references) ? no_clouds<T> : search.references;
+  const Tree<T>* const trees = build_index(machine, search.queries, others, Order::spatial);
+  search_by_index<List>(machine, search, trees, trees + others.clouds);
+}
+
 /// Either of `out`'s arrays may be null.
 template <class T>
 void knn(Machine& machine, const Points<T>& queries, const Points<T>& references, Size k, NeighbourArrays<T> out) {
-  const Order order = order_for(queries.size, references.size, (1 + k) / 2);
-  const Points<T> others = same_points(queries, references) ? no_clouds<T> : references;
-  const Tree<T>* const trees = build_index(machine, queries, others, order);
-  const Search<T> search{trees, trees + others.clouds, queries.size, out};
-  if (k == 1) return run_search<NearestOne>(machine, search, queries.clouds, references.size, order, k);
-  run_search<NearestMany>(machine, search, queries.clouds, references.size, order, k);
+  const Search<T> search{queries, references, k, out};
+  k == 1 ? search_once<NearestOne>(machine, search) : search_once<NearestMany>(machine, search);
 }
 
 template <class T>

@@ -1,7 +1,8 @@
 #pragma once
 
-// What a packet of queries, one to a lane, has found so far. Each kind of list has `meet`, which takes in a leaf;
-// `worst`, which a point must precede to get in; and after `finish`, `operator[]` for each rank.
+// What a packet of queries, one to a lane, has found so far. Each kind of list takes in a whole leaf with `meet_leaf`,
+// or with `meet_next` a point whose index is above all before it. A point must precede `worst` to get in. `finish`
+// leaves the ranks in scratch memory, nearest first, each as a pack of distances and a pack of indices.
 
 #include <algorithm>
 #include <bit>
@@ -19,6 +20,14 @@ struct Match {
   /// Not even a point at an infinite distance precedes this.
   MRC_INLINE static Match none() { return {P(infinite<T>), P(index_to_lane<T>(no_index))}; }
 
+  MRC_INLINE static Match load(const T* ranks, Size rank) {
+    return {P::load(ranks + 2 * rank * P::lanes), P::load(ranks + (2 * rank + 1) * P::lanes)};
+  }
+  MRC_INLINE void store(T* ranks, Size rank) const {
+    distance.store(ranks + 2 * rank * P::lanes);
+    index.store(ranks + (2 * rank + 1) * P::lanes);
+  }
+
   MRC_INLINE typename P::Mask operator<(const Match& other) const {
     return precedes(distance, index, other.distance, other.index);
   }
@@ -34,9 +43,9 @@ class NearestOne {
  public:
   using T = typename P::T;
 
-  MRC_INLINE NearestOne(Size, T*) {}
+  MRC_INLINE NearestOne(Size, T* scratch) : ranks_(scratch) {}
 
-  MRC_INLINE void meet(const PointPack<P>& queries, Columns<T> leaf) {
+  MRC_INLINE void meet_leaf(const PointPack<P>& queries, Columns<T> leaf) {
     P distances[leaf_size];
     Match<P> nearest{P(infinite<T>), P(infinite<T>)};
     MRC_UNROLL
@@ -54,11 +63,16 @@ class NearestOne {
     best_.replace(nearest < best_, nearest);
   }
 
+  MRC_INLINE void meet_next(const Match<P>& point) {
+    best_.index.replace_if_less(point.distance, best_.distance, point.index);
+    best_.distance.lower(point.distance);
+  }
+
   MRC_INLINE Match<P> worst() const { return best_; }
-  MRC_INLINE void finish() {}
-  MRC_INLINE Match<P> operator[](Size) const { return best_; }
+  MRC_INLINE void finish() { best_.store(ranks_, 0); }
 
  private:
+  T* ranks_;
   Match<P> best_ = Match<P>::none();
 };
 
@@ -70,11 +84,11 @@ class NearestMany {
   using T = typename P::T;
 
   MRC_INLINE NearestMany(Size k, T* scratch)
-      : scratch_(scratch), k_(k), kept_(k > longest_short_list ? std::bit_ceil<std::size_t>(k) : k), end_(kept_) {
-    for (Size rank = 0; rank < kept_; ++rank) set(rank, Match<P>::none());
+      : ranks_(scratch), k_(k), kept_(k > longest_short_list ? std::bit_ceil<std::size_t>(k) : k), end_(kept_) {
+    for (Size rank = 0; rank < kept_; ++rank) Match<P>::none().store(ranks_, rank);
   }
 
-  MRC_INLINE void meet(const PointPack<P>& queries, Columns<T> leaf) {
+  MRC_INLINE void meet_leaf(const PointPack<P>& queries, Columns<T> leaf) {
     Match<P> newcomers[leaf_size];
     const Match<P> bar = worst();
     Size count = 0;
@@ -82,15 +96,14 @@ class NearestMany {
       newcomers[count] = {queries.squared_distance(PointPack<P>::broadcast(leaf, i)), P(leaf[index_column][i])};
       count += (newcomers[count] < bar).bits() != 0;
     }
-    if (k_ <= longest_short_list) {
-      for (Size i = 0; i < count; ++i) insert(newcomers[i]);
-    } else {
-      for (Size i = 0; i < count; ++i) set(end_++, newcomers[i]);
-      if (end_ + leaf_size > 2 * kept_) finish();
-    }
+    for (Size i = 0; i < count; ++i) admit(newcomers[i]);
   }
 
-  MRC_INLINE Match<P> worst() const { return (*this)[k_ - 1]; }
+  MRC_INLINE void meet_next(const Match<P>& point) {
+    if (less_bits(point.distance, worst().distance) != 0) admit(point);
+  }
+
+  MRC_INLINE Match<P> worst() const { return at(k_ - 1); }
 
   MRC_INLINE void finish() {
     if (end_ == kept_) return;
@@ -99,16 +112,15 @@ class NearestMany {
     end_ = kept_;
   }
 
-  MRC_INLINE Match<P> operator[](Size rank) const {
-    return {P::load(scratch_ + 2 * rank * P::lanes), P::load(scratch_ + (2 * rank + 1) * P::lanes)};
-  }
-
  private:
-  static constexpr Size longest_short_list = 32;
+  static constexpr Size longest_short_list = 20;
 
-  MRC_INLINE void set(Size rank, const Match<P>& match) {
-    match.distance.store(scratch_ + 2 * rank * P::lanes);
-    match.index.store(scratch_ + (2 * rank + 1) * P::lanes);
+  MRC_INLINE Match<P> at(Size rank) const { return Match<P>::load(ranks_, rank); }
+
+  MRC_INLINE void admit(const Match<P>& newcomer) {
+    if (k_ <= longest_short_list) return insert(newcomer);
+    newcomer.store(ranks_, end_++);
+    if (end_ == 2 * kept_) finish();
   }
 
   /// From the far end, each rank keeps its entry, takes the newcomer, or takes the entry that the newcomer displaced.
@@ -116,32 +128,32 @@ class NearestMany {
     Match<P> entry = worst();
     entry.replace(newcomer < entry, newcomer);
     for (Size rank = k_ - 1; rank > 0; --rank) {
-      Match<P> nearer = (*this)[rank - 1];
+      Match<P> nearer = at(rank - 1);
       const auto displaced = newcomer < nearer;
       entry.replace(displaced, nearer);
-      set(rank, entry);
+      entry.store(ranks_, rank);
       nearer.replace(displaced, newcomer);
       entry = nearer;
     }
-    set(0, entry);
+    entry.store(ranks_, 0);
   }
 
   /// Merges each pair of sorted runs of `half` entries, but leaves those from `wanted` on unsorted.
   MRC_INLINE void merge_halves(Range ranks, Size half, Size wanted) {
     for (Size step = half, partner = 2 * half - 1; step > 0; step /= 2, partner = step, ranks.end = wanted) {
       for (Size far = ranks.begin + step; far < ranks.end; far = (far + 1) | step) {
-        const Match<P> a = (*this)[far ^ partner], b = (*this)[far];
+        const Match<P> a = at(far ^ partner), b = at(far);
         const auto swapped = b < a;
         Match<P> first = a, second = b;
         first.replace(swapped, b);
         second.replace(swapped, a);
-        set(far ^ partner, first);
-        set(far, second);
+        first.store(ranks_, far ^ partner);
+        second.store(ranks_, far);
       }
     }
   }
 
-  T* scratch_;
+  T* ranks_;
   Size k_, kept_, end_;
 };
 

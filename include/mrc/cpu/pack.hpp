@@ -69,10 +69,10 @@ struct Pack {
   }
   /// Bit i is set where a[i] < b[i].
   MRC_INLINE friend unsigned less_bits(const Pack& a, const Pack& b) { return S::less_bits(a.v, b.v); }
-  MRC_INLINE friend unsigned equal_bits(const Pack& a, const Pack& b) {
+  MRC_INLINE friend Mask equal(const Pack& a, const Pack& b) {
     Mask mask;
     S::equal(mask.lanes, a.v, b.v);
-    return mask.bits();
+    return mask;
   }
   /// Where a < b, or they are equal and a_tie < b_tie.
   MRC_INLINE friend Mask precedes(const Pack& a, const Pack& a_tie, const Pack& b, const Pack& b_tie) {

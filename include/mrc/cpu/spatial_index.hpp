@@ -6,9 +6,11 @@
 // one pack tests them all. docs/kernels.md tells the whole story.
 
 #include <algorithm>
+#include <bit>
 #include <limits>
 
 #include "mrc/core/distance.hpp"
+#include "mrc/core/points.hpp"
 #include "mrc/cpu/machine.hpp"
 
 namespace mrc::detail {
@@ -33,6 +35,9 @@ struct Columns {
 /// Points have x, y, z and their index in the cloud. Boxes have the least of those four among their points, and then
 /// the greatest x, y and z.
 inline constexpr int index_column = 3, point_columns = 4, high_column = 4, box_columns = 7;
+
+/// For work too short to repay sorting, the points keep their given order and have no boxes.
+enum class Order { given, spatial };
 
 /// One cloud's index.
 template <class T>
@@ -71,6 +76,12 @@ struct PointPack {
   MRC_INLINE static PointPack broadcast(Columns<T> table, Size row, int column = 0) {
     return {P(table[column][row]), P(table[column + 1][row]), P(table[column + 2][row])};
   }
+  MRC_INLINE static PointPack broadcast(const Points<T>& points, Size cloud, Size point) {
+    return {P(points(cloud, point, 0)), P(points(cloud, point, 1)), P(points(cloud, point, 2))};
+  }
+
+  /// The lanes that are not padding.
+  MRC_INLINE typename P::Mask present() const { return equal(x, x); }
 
   /// Rounded as `squared_norm` is, which nvcc will not take for packs.
   MRC_INLINE P squared_distance(const PointPack& other) const {
@@ -122,16 +133,6 @@ MRC_INLINE T greatest_of(const T* values, Size count) {
   P greatest(-infinite<T>);
   for (Size i = 0; i < count; i += P::lanes) greatest.raise(P::load(values + i));
   return greatest.greatest();
-}
-
-/// Of the lanes in `tied`, the one for which `index_of` is lowest.
-template <class IndexOf>
-MRC_INLINE int lane_of_lowest(unsigned tied, const IndexOf& index_of) {
-  int best = std::countr_zero(tied);
-  while ((tied &= tied - 1) != 0) {
-    if (index_of(std::countr_zero(tied)) < index_of(best)) best = std::countr_zero(tied);
-  }
-  return best;
 }
 
 }  // namespace mrc::detail

@@ -69,7 +69,7 @@ MRC_INLINE void partition(Columns<T> points, Size count, int axis, Cut<T> cut) {
     const P key = P::load(from[axis]);
     unsigned chosen = less_bits(key, P(cut.value));
     if (cut.ties > 0) {
-      for (unsigned tied = equal_bits(key, P(cut.value)); tied != 0 && cut.ties > 0; tied &= tied - 1, --cut.ties) {
+      for (unsigned tied = equal(key, P(cut.value)).bits(); tied != 0 && cut.ties > 0; tied &= tied - 1, --cut.ties) {
         chosen |= tied & -tied;
       }
     }
