@@ -6,25 +6,59 @@
 
 namespace mrc::detail {
 
-/// Returns one direction's share of a cloud's loss and adds its share of the gradients, which may be null.
+/// One direction's share of a cloud's loss.
 template <class T>
-T chamfer_direction(const Points<T>& from, const Points<T>& to, Size cloud, ChamferKind kind,
-                    NeighbourArrays<T> matches, T* from_gradient, T* to_gradient) {
-  const Size length = from.length(cloud);
+T chamfer_share(const Search<T>& search, Size cloud, ChamferKind kind) {
+  const T* const distances = search.out.squared_distances + search.first_entry(cloud, 0);
+  const Size length = search.queries.length(cloud);
   double total = 0;
-  for (Size i = 0; i < length; ++i) {
-    const Size at = cloud * from.size + i;
-    const Index match = matches.indices[at];
-    total += chamfer_term(kind, matches.squared_distances[at]);
-    if (match == no_index || (from_gradient == nullptr && to_gradient == nullptr)) continue;
-    const T pull = chamfer_pull(kind, matches.squared_distances[at]) / static_cast<T>(length);
-    for (int axis = 0; axis < 3; ++axis) {
-      const T force = pull * (from(cloud, i, axis) - to(cloud, match, axis));
-      if (from_gradient != nullptr) from_gradient[at * 3 + axis] += force;
-      if (to_gradient != nullptr) to_gradient[(cloud * to.size + match) * 3 + axis] -= force;
-    }
-  }
+  for (Size i = 0; i < length; ++i) total += chamfer_term(kind, distances[i]);
   return static_cast<T>(total / static_cast<double>(length));
+}
+
+/// The gradient of a direction's share at one of its queries. That at the query's match is the opposite.
+template <class T>
+MRC_INLINE Point<T> chamfer_force(const Search<T>& search, Size cloud, Size query, ChamferKind kind) {
+  const Size at = search.first_entry(cloud, query);
+  const Index match = search.out.indices[at];
+  if (match == no_index) return {};
+  const T pull = chamfer_pull(kind, search.out.squared_distances[at]) / static_cast<T>(search.queries.length(cloud));
+  const auto along = [&](int axis) {
+    return pull * (search.queries(cloud, query, axis) - search.references(cloud, match, axis));
+  };
+  return {along(0), along(1), along(2)};
+}
+
+/// Writes the gradient at the queries of `there`. A task owns some of them, and goes through all the matches that come
+/// back in order, so the sums do not depend on the number of tasks.
+template <class T>
+void chamfer_gradient(Machine& machine, const Search<T>& there, const Search<T>& back, ChamferKind kind, T* gradient) {
+  const Size clouds = there.queries.clouds, size = there.queries.size;
+  const Size parts = clouds == 1 ? std::clamp<Size>(size / 16'384, 1, machine.threads()) : 1;
+  machine.for_ranges(clouds * parts, 8 * (size + back.queries.size), [=](Range items) {
+    for (Size item = items.begin; item < items.end; ++item) {
+      const Size cloud = item / parts, part = item % parts, begin = size * part / parts,
+                 end = size * (part + 1) / parts;
+      T* const sums = gradient + 3 * cloud * size;
+      for (Size i = begin; i < end; ++i) std::ranges::copy(chamfer_force(there, cloud, i, kind), sums + 3 * i);
+
+      const Index* const matches = back.out.indices + back.first_entry(cloud, 0);
+      constexpr Size block = 256;
+      for (Size first = 0; first < back.queries.size; first += block) {
+        // Listing them first takes no branch, which would be a coin toss for each match.
+        Size owned[block], count = 0;
+        for (Size i = first; i < std::min(first + block, back.queries.size); ++i) {
+          owned[count] = i;
+          count += (matches[i] >= begin) & (matches[i] < end);
+        }
+        for (Size i = 0; i < count; ++i) {
+          const Point<T> force = chamfer_force(back, cloud, owned[i], kind);
+          MRC_UNROLL
+          for (int axis = 0; axis < 3; ++axis) sums[3 * Size{matches[owned[i]]} + axis] -= force[axis];
+        }
+      }
+    }
+  });
 }
 
 template <class T>
@@ -38,14 +72,13 @@ void chamfer(Machine& machine, const Points<T>& a, const Points<T>& b, ChamferKi
     search_by_scan<NearestOne>(machine, there);
     search_by_scan<NearestOne>(machine, back);
   }
-  machine.for_ranges(a.clouds, 8 * (a.size + b.size), [&](Range clouds) {
+  machine.for_ranges(a.clouds, 2 * (a.size + b.size), [&](Range clouds) {
     for (Size cloud = clouds.begin; cloud < clouds.end; ++cloud) {
-      if (out.a_gradient != nullptr) std::fill_n(out.a_gradient + cloud * a.size * 3, a.size * 3, T{0});
-      if (out.b_gradient != nullptr) std::fill_n(out.b_gradient + cloud * b.size * 3, b.size * 3, T{0});
-      const T forward = chamfer_direction(a, b, cloud, kind, out.a_to_b, out.a_gradient, out.b_gradient);
-      out.losses[cloud] = forward + chamfer_direction(b, a, cloud, kind, out.b_to_a, out.b_gradient, out.a_gradient);
+      out.losses[cloud] = chamfer_share(there, cloud, kind) + chamfer_share(back, cloud, kind);
     }
   });
+  if (out.a_gradient != nullptr) chamfer_gradient(machine, there, back, kind, out.a_gradient);
+  if (out.b_gradient != nullptr) chamfer_gradient(machine, back, there, kind, out.b_gradient);
 }
 
 }  // namespace mrc::detail

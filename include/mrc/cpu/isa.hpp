@@ -118,7 +118,7 @@ struct Portable {
 
 #ifdef __x86_64__
 
-#define MRC_AVX2 [[gnu::target("avx2,fma")]]
+#define MRC_AVX2 [[gnu::target("avx2,fma,prfchw")]]
 struct Avx2 : Portable<float, 32> {
   MRC_AVX2 static void broadcast(Vector& out, float value) { out = _mm256_set1_ps(value); }
   MRC_AVX2 static __m256i first_lanes(int count) {
@@ -182,7 +182,7 @@ struct Avx2Double : Portable<double, 32> {
 #undef MRC_AVX2
 
 // The masked forms with every lane set are the plain instructions; g++ 12 warns falsely about the unmasked ones.
-#define MRC_AVX512 [[gnu::target("avx512f,avx2,fma")]]
+#define MRC_AVX512 [[gnu::target("avx512f,avx2,fma,prfchw")]]
 struct Avx512 {
   using Scalar = float;
   using Vector [[gnu::vector_size(64)]] = float;
