@@ -1,6 +1,7 @@
 #include <cmath>
 
 #include "io/file_checks.hpp"
+#include "mrc/core/random.hpp"
 
 using namespace mrc::test;
 
@@ -34,6 +35,26 @@ TEST_CASE("missing coordinates drop a row, and other missing values are NaN") {
   CHECK(cloud.dropped == 3);
   CHECK(cloud.dropped_rows == std::vector<mrc::Index>{0, 1, 2});
   CHECK(std::isnan(values_of(cloud, "t").at(0)));
+}
+
+TEST_CASE("the quick way through plain rows gives the correctly rounded numbers") {
+  mrc::Random random(8);
+  std::string text = "0.5 0.5 0.5\n";
+  PointList expected{{0.5, 0.5, 0.5}};
+  for (int row = 0; row < 6000; ++row) {
+    for (double& coordinate : expected.emplace_back()) {
+      std::string number = random.below(2) == 0 ? "-" : "";
+      const mrc::Size digits = 1 + random.below(19), point = random.below(digits + 1);
+      for (mrc::Size i = 0; i < digits; ++i) number += (i == point ? "." : "") + std::to_string(random.below(10));
+      if (random.below(20) == 0) number += "e-3";
+      coordinate = std::stod(number);
+      text += number + std::string(1 + random.below(2), ' ');
+    }
+    text += random.below(2) == 0 ? "\n" : "\r\n";
+  }
+  CHECK(read_bytes("a.xyz", text).points == expected);
+  check_rejected("a.xyz", "1.5 2 3\n1.5-2 3\n", "line 2");
+  check_rejected("a.xyz", "1.5 2 3 leaf\n1.5 2 3 4\n", "mixes numbers and words");
 }
 
 TEST_CASE("PTS has counts and fixed columns") {

@@ -208,6 +208,8 @@ void add_synth(CLI::App& parent, Action& action) {
                          {"seedling", PlantForm::seedling},
                          {"compound", PlantForm::compound}},
                         "The kind of plant (default: all)");
+  app.add_option("--shortest", o.shortest, "A carton's sides are from this to 1 long (default: 0.2)")
+      ->check(CLI::Range(0.001, 1.0));
   app.add_flag("--scans", o.scans, "Write pairs: the shapes to truth/ and their scans to scan/");
   app.add_option("--occluded", o.occluded, "The share of scans with a part hidden (default: 0.5)")
       ->check(CLI::Range(0.0, 1.0));

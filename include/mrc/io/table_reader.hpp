@@ -136,9 +136,7 @@ class TableReader {
     for (std::size_t column = 0; column < numbers_.size(); ++column) {
       if (column > 0 && (at == end || *at++ != separator_)) return false;
       skip_padding();
-      const std::optional<double> number = take_number(at, end);
-      if (!number) return false;
-      numbers_[column] = *number;
+      if (!take_number(at, end, numbers_[column])) return false;
     }
     skip_padding();
     if (at != end) return false;
@@ -147,7 +145,8 @@ class TableReader {
       if (axis_of_column_[column] >= 0) {
         point[axis_of_column_[column]] = numbers_[column];
       } else {
-        add_value(column, line, numbers_[column]);
+        columns_[column].add_number(numbers_[column]);
+        if (columns_[column].is_mixed()) fail_on_mixed(column, line);
       }
     }
     return true;
@@ -199,9 +198,11 @@ class TableReader {
     } else {
       columns_[column].add_word(cell);
     }
-    if (columns_[column].is_mixed()) {
-      reader_.fail_on_line("column ", column + 1, " mixes numbers and words: ", excerpt(cell), number_advice);
-    }
+    if (columns_[column].is_mixed()) fail_on_mixed(column, cell);
+  }
+
+  [[noreturn]] void fail_on_mixed(std::size_t column, std::string_view text) const {
+    reader_.fail_on_line("column ", column + 1, " mixes numbers and words: ", excerpt(text), number_advice);
   }
 
   void note_decimal_mark(std::string_view number) {

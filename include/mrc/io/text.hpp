@@ -72,8 +72,8 @@ std::optional<T> parse_exactly(std::string_view word) {
 }
 
 /// Reads a number of the form -123.456 at `at`, and moves past it. With up to 15 digits both it without its point and
-/// the power of ten are exact doubles, so one division rounds correctly. Nothing, and no move, for any other text.
-inline std::optional<double> take_short_decimal(const char*& at, const char* end) {
+/// the power of ten are exact doubles, so one division rounds correctly. False, and no move, for any other text.
+inline bool take_short_decimal(const char*& at, const char* end, double& value) {
   static constexpr std::array<double, 16> powers{1e0, 1e1, 1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
                                                  1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15};
   const bool negative = at < end && *at == '-';
@@ -87,20 +87,18 @@ inline std::optional<double> take_short_decimal(const char*& at, const char* end
   const auto whole = take_digits();
   const auto decimals = next < end && *next == '.' ? (++next, take_digits()) : 0;
   if (whole == 0 || whole + decimals >= std::ssize(powers) || (next < end && (*next == 'e' || *next == 'E')))
-    return std::nullopt;
+    return false;
   at = next;
-  const double value = static_cast<double>(static_cast<std::int64_t>(digits)) / powers[decimals];
-  return negative ? -value : value;
+  value = (negative ? -1 : 1) * static_cast<double>(static_cast<std::int64_t>(digits)) / powers[decimals];
+  return true;
 }
 
-/// Any number that from_chars takes, at `at`, and moves past it.
-inline std::optional<double> take_number(const char*& at, const char* end) {
-  if (const auto value = take_short_decimal(at, end)) return value;
-  double value = 0;
+/// The same for any number that from_chars takes.
+inline bool take_number(const char*& at, const char* end, double& value) {
+  if (take_short_decimal(at, end, value)) return true;
   const auto [next, error] = std::from_chars(at, end, value);
-  if (error != std::errc{}) return std::nullopt;
   at = next;
-  return value;
+  return error == std::errc{};
 }
 
 /// Nothing unless all of `word` is a number of type T. Takes a plus sign, and "255.0" as an integer.
