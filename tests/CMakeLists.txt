@@ -35,7 +35,7 @@ if(MRC_BUILD_TOOLS)
 
   # These need more than Python, and report skipped without it. Only the system's Python sees Debian's NumPy.
   find_program(MRC_NUMPY_PYTHON python3 HINTS /usr/bin DOC "A Python with NumPy, h5py and perhaps PyTorch")
-  foreach(name converters pytorch)
+  foreach(name page converters pytorch)
     add_test(NAME ${name} COMMAND ${MRC_NUMPY_PYTHON} -B -m unittest optional_${name}
       WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/command)
     set_tests_properties(${name} PROPERTIES

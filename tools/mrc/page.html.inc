@@ -12,9 +12,11 @@ R"page(<!doctype html>
   button, input, select { font: inherit; }
   small { display: block; font-size: 12px; font-weight: normal; color: #666; }
   table { width: 100%; border-collapse: collapse; font-variant-numeric: tabular-nums; }
-  th, td { padding: 2px 8px; border-bottom: 1px solid #ddd; text-align: right; }
+  th, td { padding: 2px 8px; border-bottom: 1px solid #ddd; text-align: right; white-space: nowrap; }
+  td b { display: block; }
   th { position: sticky; top: 0; padding: 6px 8px; background: #f1f3f5; }
-  th button { padding: 0; border: 0; background: none; color: inherit; cursor: pointer; }
+  th button { padding: 0; border: 0; background: none; color: inherit; text-align: inherit;
+              white-space: normal; cursor: pointer; }
   th[aria-sort=ascending] button::after { content: " ▲"; }
   th[aria-sort=descending] button::after { content: " ▼"; }
   tr > :nth-child(-n + 3) { text-align: left; }
@@ -176,7 +178,7 @@ const traitColumn = trait => ({
   key: ({[trait + "_before"]: before, [trait + "_after"]: after}) =>
       $("#sort-by").value == "value" ? after : before && after != null ? after / before : null,
   line: ({[trait + "_before"]: before, [trait + "_after"]: after}) =>
-      before == null && after == null ? [] : [figure(before), "\u00a0→ ", element("b", figure(after))],
+      before == null && after == null ? [] : [figure(before), " →", element("b", figure(after))],
   notes: ({[trait + "_low"]: low, [trait + "_high"]: high}) => low == null ? [] : [`${figure(low)} to ${figure(high)}`],
 });
 
