@@ -33,7 +33,7 @@ class Printable {
 
 /// Literals of every length, and manipulators, become pointers.
 template <class T>
-using Decayed = const std::decay_t<const T>&;
+using Decayed = std::decay_t<const T>;
 
 inline std::string join_all(std::initializer_list<Printable> parts) {
   std::ostringstream text;
