@@ -1,5 +1,6 @@
 #include "mrc/completion/calibrate.hpp"
 
+#include "mrc/completion/calibrate_traits.hpp"
 #include "mrc/completion/latent_space.hpp"
 #include "mrc/cpu/cpu.hpp"
 #include "mrc/geometry/metrics.hpp"
@@ -21,6 +22,41 @@ TEST_CASE("logistic regression recovers the model that made its labels") {
   REQUIRE(model[0] == Approx(2).epsilon(0.05));
   REQUIRE(model[1] == Approx(-0.3).epsilon(0.05));
   REQUIRE(model[2] == Approx(-20).epsilon(0.05));
+}
+
+TEST_CASE("quantile regression recovers the bounds of a spread that grows") {
+  Random random(23);
+  QuantileFit<2> fit;
+  for (int i = 0; i < 5000; ++i) {
+    const auto x = static_cast<float>(random.uniform());
+    fit.add({x, 0}, 1 + x * random.uniform());
+  }
+  for (const double share : {0.1, 0.9}) {
+    const auto [slope, unused, bias] = fit.solve(share);
+    REQUIRE(slope == Approx(share).margin(0.02));
+    REQUIRE(unused == 0);
+    REQUIRE(bias == Approx(1).margin(0.01));
+  }
+}
+
+TEST_CASE("a prior's trait intervals are fitted to its own data, wherever that is") {
+  Cpu cpu(1);
+  Random random(24);
+  Dataset data(300);
+  for (int i = 0; i < 40; ++i) data.add(cpu, Frame{{50, 0, 0}, 3}.leave(Frame{}.enter(carton(random, 300))));
+  CompactRecipe recipe = small_compact();
+  recipe.training.placement = Placement::aligned();
+  const Prior prior = calibrate_traits(cpu, CompactTrainer(cpu, data, recipe).prior(), data, 150);
+  Completer completer(cpu, prior, {.views = 4});
+  double held = 0;
+  for (int i = 0; i < 100; ++i) {
+    const Example example = make_example(data, data.draw(random, Dataset::Part::held_out), recipe.training, random);
+    const std::vector<Point<double>> scan = prior.data.frame.leave(example.scan.points);
+    const TraitEstimate estimate = estimate_traits(cpu, prior, completer(points(scan)));
+    const double truth = measure_traits(cpu, prior.data.frame.leave(example.truth)).hull_volume;
+    held += estimate.low.hull_volume <= truth && truth <= estimate.high.hull_volume ? 1 : 0;
+  }
+  REQUIRE(held == Approx(80).margin(12));
 }
 
 TEST_CASE("the compact model learns, the same at any thread count") {

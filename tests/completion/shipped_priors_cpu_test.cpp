@@ -1,4 +1,5 @@
 #include <catch2/catch.hpp>
+#include <future>
 
 #include "mrc/completion/trait_estimate.hpp"
 #include "mrc/mrc.hpp"
@@ -135,6 +136,67 @@ TEST_CASE("strays pass through, and change neither the completion nor the traits
   REQUIRE(estimate_traits(cpu, prior, found).after.hull_volume ==
           estimate_traits(cpu, prior, expected).after.hull_volume);
   REQUIRE(Completer(cpu, prior, {.ignore_strays = false})(points(dirty)).strays == 0);
+}
+
+TEST_CASE("the plant prior's intervals mostly hold the truth, and are narrower for a whole plant") {
+  Cpu cpu;
+  const Prior prior = shipped("plant");
+  Completer completer(cpu, prior, {.views = 4});
+  Random random(107);
+  double held = 0, intervals = 0, occluded = 0, whole = 0;
+  for (int i = 0; i < 30; ++i) {
+    const Example example = scanned(cpu, plant(random, 6000), random);
+    const Traits truth = measure_traits(cpu, points(example.truth));
+    const TraitEstimate estimate = estimate_traits(cpu, prior, completer(points(example.scan.points))),
+                        sure = estimate_traits(cpu, prior, completer(points(example.truth)));
+    for (const auto& [name, trait] : trait_names) {
+      held += estimate.low.*trait <= truth.*trait && truth.*trait <= estimate.high.*trait ? 1 : 0;
+      ++intervals;
+    }
+    occluded += std::log(estimate.high.hull_volume / estimate.low.hull_volume);
+    whole += std::log(sure.high.hull_volume / sure.low.hull_volume);
+  }
+  REQUIRE(held / intervals == Approx(0.8).margin(0.1));
+  REQUIRE(whole < 0.7 * occluded);
+}
+
+TEST_CASE("intervals do not depend on what is added, and a refused scan or an older prior has none") {
+  Cpu cpu;
+  Prior prior = shipped("plant");
+  Random random(108);
+  const auto estimate = [&](const std::vector<Point<float>>& scan, const CompletionSettings& settings = {}) {
+    return estimate_traits(cpu, prior, Completer(cpu, prior, settings)(points(scan)));
+  };
+  const std::vector<Point<float>> scan = scanned(cpu, plant(random, 6000), random).scan.points;
+  const TraitEstimate usual = estimate(scan), bare = estimate(scan, {.added_points = 0, .min_confidence = 0.9});
+  REQUIRE(usual.after.surface_area > usual.before.surface_area);
+  REQUIRE(bare.after.surface_area == usual.before.surface_area);
+  REQUIRE(bare.high.surface_area == usual.high.surface_area);
+  REQUIRE(std::isnan(estimate(scanned(cpu, carton(random, 6000), random, {0, 0, 0, 0.002}).scan.points).low.height));
+
+  NamedTensors weights = *prior.weights;
+  weights.erase(Calibration::traits_tensor);
+  prior.weights = std::make_shared<const NamedTensors>(weights);
+  REQUIRE(std::isnan(estimate(scan).high.hull_volume));
+  REQUIRE(estimate(scan).after.hull_volume == usual.after.hull_volume);
+}
+
+TEST_CASE("threads that share a prior complete and measure a large scan alike") {
+  const Prior prior = shipped("plant");
+  Random random(109);
+  std::vector<Point<double>> scan = plant(random, 200000, PlantForm::grass);
+  const Box box = bounds(scan);
+  std::erase_if(scan, [&](const auto& point) { return std::abs(point[2] - box.centre()[2]) < 0.05 * box.max[2]; });
+  const auto work = [&](int threads) {
+    Cpu cpu(threads);
+    const Completion result = Completer(cpu, prior)(points(scan));
+    return std::pair(result.points, estimate_traits(cpu, prior, result).high.surface_area);
+  };
+  auto first = std::async(std::launch::async, work, 1), second = std::async(std::launch::async, work, 1);
+  const auto expected = work(3);
+  REQUIRE(expected.first.size() > scan.size());
+  REQUIRE((first.get() == expected));
+  REQUIRE((second.get() == expected));
 }
 
 }  // namespace mrc::test

@@ -1,10 +1,10 @@
 #include "mrc/geometry/traits.hpp"
 
 #include <catch2/catch.hpp>
-#include <numbers>
 
 #include "mrc/cpu/cpu.hpp"
 #include "mrc/shapes/carton.hpp"
+#include "mrc/shapes/plant.hpp"
 
 namespace mrc::test {
 namespace {
@@ -72,6 +72,19 @@ TEST_CASE("leaf area stands up to noise, repeated points and uneven density") {
   check(uneven, 0.08);
 }
 
+TEST_CASE("a generated plant measures a little less than its mesh's area") {
+  Cpu cpu;
+  using namespace detail::procedural;
+  Random random(3);
+  for (const auto add_plant : {add_grass, add_rosette, add_seedling, add_soybean, add_tomato}) {
+    Surface surface;
+    add_plant(surface, random);
+    const double share = measure_traits(cpu, surface.sample(random, 10000)).surface_area / surface.area();
+    CHECK(share > 0.8);
+    CHECK(share < 1);
+  }
+}
+
 TEST_CASE("what a degenerate cloud lacks is 0") {
   Cpu cpu;
   require_near(measure_traits(cpu, Shape{}), {}, 0);
@@ -112,6 +125,15 @@ TEST_CASE("specks and far clumps are strays, but cut-off and sparse leaves are n
     REQUIRE(find_strays(cpu, cloud) == planted);
     require_near(measure_traits(cpu, cloud), clean, 0);
   }
+}
+
+TEST_CASE("a lone point is a stray beyond the plant, but a glimpse of a leaf amid it") {
+  Cpu cpu;
+  Random random(4);
+  Shape cloud = two_leaves(random, 2000);
+  cloud.push_back({0.55, 0.1, 0.25});
+  cloud.push_back({0.5, 0.1, 1.6});
+  REQUIRE(find_strays(cpu, cloud) == std::vector<Index>{2001});
 }
 
 }  // namespace mrc::test

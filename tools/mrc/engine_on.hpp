@@ -5,6 +5,7 @@
 
 #include "engine.hpp"
 #include "mrc/completion/calibrate.hpp"
+#include "mrc/completion/calibrate_traits.hpp"
 
 namespace mrc::cli {
 
@@ -34,7 +35,9 @@ class EngineOn final : public Engine {
     return train_with<CompactTrainer<B>>(data, std::get<CompactRecipe>(job.recipe), job, callback);
   }
 
-  Prior calibrated(const Prior& prior, const Dataset& data) override { return calibrate(backend_, prior, data); }
+  Prior calibrated(const Prior& prior, const Dataset& data) override {
+    return calibrate_traits(backend_, calibrate(backend_, prior, data), data);
+  }
 
  private:
   template <class AnyTrainer, class AnyRecipe>

@@ -133,7 +133,7 @@ class Calibrator {
     const auto score_above = [&](const std::vector<std::vector<float>>& summaries, double share) {
       std::vector<float> scores;
       scores.reserve(summaries.size());
-      for (const auto& summary : summaries) scores.push_back(Calibration::log_odds(model, 0, summary));
+      for (const auto& summary : summaries) scores.push_back(Calibration::apply(model, 0, summary));
       std::sort(scores.begin(), scores.end());
       return scores[static_cast<std::size_t>(share * static_cast<double>(scores.size()))];
     };

@@ -32,6 +32,8 @@ class Calibration {
   /// Each row of these tensors is a model's weights and then its bias.
   static constexpr const char* confidence_tensor = "calibration.confidence";  ///< For one view, then for several.
   static constexpr const char* foreign_tensor = "calibration.foreign";        ///< One for each kind that it can tell.
+  /// For each trait, the low and the high end of its interval. See trait_estimate.hpp.
+  static constexpr const char* traits_tensor = "calibration.traits";
   /// A row for each shape that sampling blends: its latent, centres and tokens.
   static constexpr const char* shapes_tensor = "calibration.shapes";
 
@@ -43,17 +45,17 @@ class Calibration {
   float confidence(const Evidence& evidence, Size views) const {
     // Held-out clouds are more like the training set than a user's are, so their odds are too bold.
     constexpr float caution = 0.7F;
-    return 1 / (1 + std::exp(-caution * log_odds(confidence_, views > 1 ? 1 : 0, evidence)));
+    return 1 / (1 + std::exp(-caution * apply(confidence_, views > 1 ? 1 : 0, evidence)));
   }
 
   bool is_foreign(std::span<const float> summary) const {
     for (Size kind = 0; kind < foreign_.rows; ++kind) {
-      if (log_odds(foreign_, kind, summary) > 0) return true;
+      if (apply(foreign_, kind, summary) > 0) return true;
     }
     return false;
   }
 
-  static float log_odds(const Tensor& models, Size row, std::span<const float> inputs) {
+  static float apply(const Tensor& models, Size row, std::span<const float> inputs) {
     const float* weights = models.values.data() + row * models.cols;
     return std::inner_product(inputs.begin(), inputs.end(), weights, weights[inputs.size()]);
   }

@@ -93,7 +93,7 @@ Completion Completer<B>::complete(std::vector<Point<double>> scan, const Inversi
       compact_ ? (*compact_)(sample, variant, random, callback) : (*paper_)(sample, variant, random, callback);
   result.status = proposal.status;
   if (result.status == Status::cancelled) return result;
-  for (const Point<float>& point : proposal.points) result.generated.push_back(frame.leave(point));
+  result.generated = frame.leave(proposal.points);
   result.generated_confidences = proposal.confidences;
   result.fit = fit(std::move(framed.points), proposal.points, frame.radius);
   if (result.status == Status::refused) return result;

@@ -59,10 +59,7 @@ class LatentSpace {
   }
 
   std::vector<Point<double>> draw(const LatentShape& shape) {
-    std::vector<Point<double>> cloud;
-    for (const Point<float>& point : paper_ ? paper_->draw(shape.code.latent) : compact_->draw(shape.code))
-      cloud.push_back(shape.frame.leave(point));
-    return cloud;
+    return shape.frame.leave(paper_ ? paper_->draw(shape.code.latent) : compact_->draw(shape.code));
   }
 
  private:

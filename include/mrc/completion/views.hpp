@@ -145,7 +145,7 @@ class Views {
 
  private:
   using T = typename B::Scalar;
-  static constexpr Size batch = 8;  // Keeps the activations in cache, however many views there are.
+  static constexpr Size batch = 4;  // Keeps the activations in cache, however many views there are.
 
   B* backend_;
   GuidedInverter<B>* inverter_;

@@ -127,7 +127,7 @@ std::vector<Item> select(const std::vector<Item>& items, const std::vector<Index
 template <class T>
 void append_coordinates(std::vector<T>& xyz, const std::vector<Point<float>>& cloud, Size count) {
   for (Size done = 0; done < count; done += std::ssize(cloud)) {
-    const auto* first = reinterpret_cast<const float*>(cloud.data());
+    const float* first = points(cloud).data;
     xyz.insert(xyz.end(), first, first + 3 * std::min<Size>(std::ssize(cloud), count - done));
   }
 }

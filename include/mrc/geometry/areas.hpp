@@ -5,15 +5,14 @@
 
 #include <algorithm>
 #include <array>
-#include <bitset>
 #include <cmath>
 #include <cstdint>
+#include <numeric>
 #include <span>
 #include <utility>
 #include <vector>
 
 #include "mrc/geometry/local_cloud.hpp"
-#include "mrc/geometry/normals.hpp"
 #include "mrc/geometry/spacing.hpp"
 
 namespace mrc::detail {
@@ -23,6 +22,11 @@ struct Areas {
   double projected = 0;  ///< Seen along z.
 };
 
+/// Which of `lines` equal parts of (-1, 1) a coordinate is in.
+inline Size grid_line(float place, Size lines) {
+  return std::clamp<Size>(static_cast<Size>((place + 1) / 2 * static_cast<float>(lines)), 0, lines - 1);
+}
+
 /// A convex polygon's corners, in order.
 using Polygon = std::vector<std::array<float, 2>>;
 
@@ -30,36 +34,35 @@ using Polygon = std::vector<std::array<float, 2>>;
 class Shadow {
  public:
   void add(const Polygon& polygon) {
-    const auto [lowest, highest] = std::ranges::minmax(polygon, {}, [](const auto& corner) { return corner[1]; });
-    for (int row = line_after(lowest[1]), end = line_after(highest[1]); row < end; ++row) {
-      const float y = (static_cast<float>(row) + 0.5F) * step - 1;
-      float left = 1, right = -1;
-      auto from = polygon.back();
-      for (const auto& to : polygon) {
-        if ((from[1] < y) != (to[1] < y)) {
-          const float x = from[0] + (to[0] - from[0]) * (y - from[1]) / (to[1] - from[1]);
-          left = std::min(left, x);
-          right = std::max(right, x);
-        }
-        from = to;
-      }
-      for (int column = line_after(left), last = line_after(right); column < last; ++column) rows_[row][column] = true;
+    // Each row that the polygon reaches is crossed by one rising side and one falling side.
+    int first = lines, last = 0;
+    auto from = polygon.back();
+    for (const auto& to : polygon) {
+      const auto [begin, end] = std::minmax({line_after(from[1]), line_after(to[1])});
+      auto& crossings = from[1] < to[1] ? rising_ : falling_;
+      const float slope = (to[0] - from[0]) / (to[1] - from[1]);
+      for (int row = begin; row < end; ++row)
+        crossings[row] = line_after(from[0] + slope * ((static_cast<float>(row) + 0.5F) * step - 1 - from[1]));
+      first = std::min(first, begin), last = std::max(last, end), from = to;
+    }
+    for (Size row = first; row < last; ++row) {
+      const auto [left, right] = std::minmax(rising_[row], falling_[row]);
+      std::fill_n(covered_.begin() + row * lines + left, right - left, 1);
     }
   }
 
-  double area() const {
-    double covered = 0;
-    for (const auto& row : rows_) covered += static_cast<double>(row.count());
-    return covered * step * step;
-  }
+  double area() const { return std::accumulate(covered_.begin(), covered_.end(), 0) * double{step} * step; }
 
  private:
   static constexpr int lines = 512;
   static constexpr float step = 2.0F / lines;
 
-  static int line_after(float place) { return static_cast<int>((std::clamp(place, -1.0F, 1.0F) + 1) / step + 0.5F); }
+  static int line_after(float place) {
+    return static_cast<int>((std::clamp(place, -1.0F, 1.0F) + 1 + step / 2) / step);
+  }
 
-  std::array<std::bitset<lines>, lines> rows_{};
+  std::vector<std::uint8_t> covered_ = std::vector<std::uint8_t>(std::size_t{lines} * lines);
+  std::array<int, lines> rising_{}, falling_{};
 };
 
 /// One point's tile. It is reused from point to point, to keep its memory.
@@ -69,19 +72,9 @@ class Tile {
 
   /// `offsets` lead from the point to itself and its neighbours.
   void fit(const std::vector<Point<float>>& offsets) {
-    Point<float> normal{};
-    PatchNormal<float>{points(offsets).data, normal.data(), std::ssize(offsets)}(0);
-    // The axes are those of the neighbours' spread, so that the first runs along a leaf's edge or a stalk.
-    along_ = cross(normal, std::abs(normal[0]) < 0.7F ? Point<float>{1, 0, 0} : Point<float>{0, 1, 0});
-    const float length = std::max(std::sqrt(dot(along_, along_)), 0.5F);
-    for (float& value : along_) value /= length;
-    across_ = cross(normal, along_);
-    flatten(offsets);
-    const float angle = widest_direction(), cosine = std::cos(angle), sine = std::sin(angle);
-    for (int axis = 0; axis < 3; ++axis) along_[axis] = cosine * along_[axis] + sine * across_[axis];
-    across_ = cross(normal, along_);
-    flatten(offsets);
-
+    find_axes(offsets);
+    neighbours_.clear();
+    for (const Point<float>& offset : offsets) neighbours_.push_back({dot(offset, along_), dot(offset, across_)});
     float left = 0, right = 0, bottom = 0, top = 0;
     for (const auto& [u, v] : neighbours_) {
       left = std::min(left, u), right = std::max(right, u);
@@ -108,21 +101,47 @@ class Tile {
   }
 
  private:
+  using Spread = std::array<Point<float>, 3>;
+
   static float dot(const Point<float>& a, const Point<float>& b) { return a[0] * b[0] + a[1] * b[1] + a[2] * b[2]; }
-  static Point<float> cross(const Point<float>& a, const Point<float>& b) {
-    return {a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0]};
+
+  /// The unit vector that a symmetric matrix stretches most. Squaring it again and again leaves only that one.
+  static Point<float> widest(Spread power) {
+    for (int round = 0; round < 4; ++round) {
+      const auto [x, y, z] = power;
+      const float trace = x[0] + y[1] + z[2], scale = 1 / (trace * trace);
+      if (!(trace > 1e-15F)) return {};
+      const float xy = scale * dot(x, y), xz = scale * dot(x, z), yz = scale * dot(y, z);
+      power = {{{scale * dot(x, x), xy, xz}, {xy, scale * dot(y, y), yz}, {xz, yz, scale * dot(z, z)}}};
+    }
+    const Point<float> row = std::ranges::max(power, {}, [](const Point<float>& each) { return dot(each, each); });
+    const float length = std::sqrt(dot(row, row));
+    return {row[0] / length, row[1] / length, row[2] / length};
   }
 
-  void flatten(const std::vector<Point<float>>& offsets) {
-    neighbours_.clear();
-    for (const Point<float>& offset : offsets) neighbours_.push_back({dot(offset, along_), dot(offset, across_)});
-  }
-
-  float widest_direction() const {
-    float sum_u = 0, sum_v = 0, uv = 0, uu_less_vv = 0;
-    for (const auto& [u, v] : neighbours_) sum_u += u, sum_v += v, uv += u * v, uu_less_vv += u * u - v * v;
-    const auto count = static_cast<float>(neighbours_.size());
-    return std::atan2(2 * (count * uv - sum_u * sum_v), count * uu_less_vv - sum_u * sum_u + sum_v * sum_v) / 2;
+  /// The directions in which the points spread most, so that the first runs along a leaf's edge or a stalk.
+  void find_axes(const std::vector<Point<float>>& offsets) {
+    Spread spread{};
+    const auto add_square = [&](const Point<float>& vector, float times) {
+      const auto row = [&](int axis) {
+        const float scale = times * vector[axis];
+        return Point<float>{spread[axis][0] + scale * vector[0], spread[axis][1] + scale * vector[1],
+                            spread[axis][2] + scale * vector[2]};
+      };
+      spread = {row(0), row(1), row(2)};
+    };
+    Point<float> sum{};
+    for (const Point<float>& offset : offsets) {
+      add_square(offset, 1);
+      sum = {sum[0] + offset[0], sum[1] + offset[1], sum[2] + offset[2]};
+    }
+    add_square(sum, -1 / static_cast<float>(offsets.size()));
+    along_ = widest(spread);
+    // Taking out the spread along it leaves a matrix that stretches nothing that way.
+    const Point<float> stretched{dot(spread[0], along_), dot(spread[1], along_), dot(spread[2], along_)};
+    const float most = dot(stretched, along_);
+    add_square(stretched, -1 / most);
+    across_ = spread[0][0] + spread[1][1] + spread[2][2] > 1e-4F * most ? widest(spread) : Point<float>{};
   }
 
   /// Cuts off what is nearer to the neighbour.
@@ -149,8 +168,10 @@ class Tile {
   Polygon neighbours_, corners_, spare_;
 };
 
-/// The mean of the points in each occupied cube of a grid. They are within (-1, 1).
+/// The mean of the points in each occupied cube of a grid. They are within (-1, 1), and any that nearly coincide are
+/// merged whatever the `side`.
 inline std::vector<Point<float>> cube_means(const std::vector<Point<float>>& cloud, double side) {
+  side = std::max(side, 1e-3);
   std::vector<std::pair<std::uint64_t, Index>> cubes(cloud.size());
   for (Index i = 0; i < std::ssize(cloud); ++i) {
     cubes[i].second = i;
@@ -167,6 +188,23 @@ inline std::vector<Point<float>> cube_means(const std::vector<Point<float>>& clo
       means.back()[axis] += (cloud[cubes[i].second][axis] - means.back()[axis]) / count;
   }
   return means;
+}
+
+/// Part of a large cloud within (-1, 1): points at random, and one from each small cube that those missed, so that
+/// sparse parts are not lost.
+inline std::vector<Point<float>> covering_sample(std::span<const Point<float>> cloud) {
+  constexpr Size count = 1 << 16, side = 128;
+  std::vector<Point<float>> sample = at_most(count, cloud);
+  if (sample.size() == cloud.size()) return sample;
+  std::vector<bool> taken(side * side * side);
+  const auto cube = [&](const Point<float>& point) {
+    return taken[(grid_line(point[0], side) * side + grid_line(point[1], side)) * side + grid_line(point[2], side)];
+  };
+  for (const Point<float>& point : sample) cube(point) = true;
+  for (const Point<float>& point : cloud) {
+    if (!cube(point)) sample.push_back(point), cube(point) = true;
+  }
+  return sample;
 }
 
 template <GeometryBackend B>
@@ -188,7 +226,9 @@ Areas tiled_areas(B& backend, const std::vector<Point<float>>& cloud) {
       offsets.push_back({other[0] - cloud[i][0], other[1] - cloud[i][1], other[2] - cloud[i][2]});
     }
     tile.fit(offsets);
-    surface += tile.area();
+    const double area = tile.area();
+    if (area <= 0) continue;
+    surface += area;
     shadow.add(tile.from_above(cloud[i]));
   }
   return {surface, shadow.area()};
@@ -197,16 +237,16 @@ Areas tiled_areas(B& backend, const std::vector<Point<float>>& cloud) {
 /// Of a cloud within (-1, 1).
 template <GeometryBackend B>
 Areas areas(B& backend, std::span<const Point<float>> whole) {
-  constexpr double finest = 1e-3, most_tiles = 8192, enough_tiles = 2500;
-  const std::vector<Point<float>> distinct = cube_means(at_most(1 << 17, whole), finest);
+  constexpr double most_tiles = 8192, enough_tiles = 2500;
+  const std::vector<Point<float>> distinct = cube_means(covering_sample(whole), 0);
   if (distinct.size() < 3) return {};
   const double thinning = std::max(0.5, std::sqrt(static_cast<double>(distinct.size()) / most_tiles));
   const double side = thinning * spacing(backend, ResidentCloud(backend, distinct).view());
-  std::vector<Point<float>> cloud = cube_means(distinct, std::max(finest, side));
+  std::vector<Point<float>> cloud = cube_means(distinct, side);
   Areas fine = tiled_areas(backend, cloud);
   // Where noise is wider than the spacing, tiles lie in layers, and their area falls as the points are thinned.
   while (cloud.size() > enough_tiles) {
-    cloud = cube_means(distinct, std::max(finest, 2 * std::sqrt(fine.surface / static_cast<double>(cloud.size()))));
+    cloud = cube_means(distinct, 2 * std::sqrt(fine.surface / static_cast<double>(cloud.size())));
     const Areas coarse = tiled_areas(backend, cloud);
     if (coarse.surface >= 0.9 * fine.surface) break;
     fine = coarse;

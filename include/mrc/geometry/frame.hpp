@@ -82,6 +82,13 @@ struct Frame {
     return point;
   }
 
+  std::vector<Point<double>> leave(const std::vector<Point<float>>& local) const {
+    std::vector<Point<double>> cloud;
+    cloud.reserve(local.size());
+    for (const Point<float>& point : local) cloud.push_back(leave(point));
+    return cloud;
+  }
+
  private:
   /// The axes are cycled rather than swapped, so that shapes are not mirrored.
   int outer(int axis) const { return (axis + static_cast<int>(up) + 1) % 3; }

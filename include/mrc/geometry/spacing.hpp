@@ -28,7 +28,7 @@ class ResidentCloud {
 template <GeometryBackend B>
 std::vector<float> distances(B& backend, std::span<const Point<float>> from, std::span<const Point<float>> to,
                              Size k = 1) {
-  constexpr Size batch = 1 << 18;  // So that a large cloud is never copied whole.
+  constexpr Size batch = 1 << 16;  // So that a large cloud is never copied whole.
   const ResidentCloud references(backend, to);
   std::vector<float> result(from.size());
   for (Size first = 0; first < std::ssize(from); first += batch) {

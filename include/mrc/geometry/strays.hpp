@@ -19,7 +19,7 @@ inline constexpr double outer_share = 0.02;
 
 /// The box without the outer share at either end of each axis.
 inline Box core_box(std::vector<Point<double>> cloud) {
-  const auto outer = static_cast<Size>(outer_share * static_cast<double>(cloud.size()) + 0.5);
+  const auto outer = std::lround(outer_share * static_cast<double>(cloud.size()));
   Box box;
   for (int axis = 0; axis < 3; ++axis) {
     const auto ranked = [&](Size rank) {
@@ -36,14 +36,14 @@ inline float radius_of(const Point<float>& point) {
   return std::sqrt(point[0] * point[0] + point[1] * point[1] + point[2] * point[2]);
 }
 
-/// Twice the radius at which the points first stop for as far again, beyond the core.
-inline float far_radius(const std::vector<Point<float>>& cloud) {
+/// The radius, beyond the core, after which there are no points for as far again.
+inline float outer_radius(const std::vector<Point<float>>& cloud) {
   std::vector<float> radii(cloud.size());
   std::ranges::transform(cloud, radii.begin(), radius_of);
   std::ranges::sort(radii);
   auto last = radii.end() - 1 - static_cast<Size>(outer_share * static_cast<double>(radii.size()));
   while (last + 1 != radii.end() && last[1] <= 2 * *last) ++last;
-  return 2 * *last;
+  return *last;
 }
 
 }  // namespace detail
@@ -52,7 +52,7 @@ inline float far_radius(const std::vector<Point<float>>& cloud) {
 /// than a twentieth of its points is merely uneven, and has none.
 template <GeometryBackend B>
 std::vector<Index> find_strays(B& backend, std::span<const Point<double>> cloud) {
-  constexpr Size sampled = 8192, one_in = 20;
+  constexpr Size sampled = 8192, one_in = 20, most_glimpses = 4;
   if (std::ssize(cloud) < one_in) return {};
   const Box core = detail::core_box(at_most(sampled, cloud));
   const Frame frame{core.centre(), core.diagonal()};
@@ -68,7 +68,7 @@ std::vector<Index> find_strays(B& backend, std::span<const Point<double>> cloud)
   }
   if (body.empty()) return {};
 
-  const float far = detail::far_radius(body);
+  const float outer = detail::outer_radius(body), far = 2 * outer;
   const std::vector<float> gaps = distances(backend, local, body);
   std::vector<Index> strays;
   for (Index i = 0; i < std::ssize(local); ++i) {
@@ -84,6 +84,10 @@ std::vector<Index> find_strays(B& backend, std::span<const Point<double>> cloud)
     if (fifths[i] < unlikely && detail::radius_of(suspects[i]) <= far) strays[i] = no_index;
   }
   std::erase(strays, no_index);
+
+  // Just a few points, amid the plant and not far from it, are more often glimpses of hidden leaves than specks.
+  if (std::ssize(strays) <= most_glimpses)
+    std::erase_if(strays, [&](Index i) { return detail::radius_of(local[i]) < 1.1 * outer && gaps[i] < 2.5 * reach; });
   return strays;
 }
 

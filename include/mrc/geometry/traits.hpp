@@ -86,11 +86,10 @@ inline std::vector<Point<float>> outermost(std::span<const Point<float>> cloud) 
   constexpr Size side = 96, columns = side * side;
   if (std::ssize(cloud) <= 3 * columns) return {cloud.begin(), cloud.end()};
   std::vector<Point<float>> ends(6 * columns, {NAN, NAN, NAN});
-  const auto line = [](float value) { return static_cast<Size>((value + 1) * (side - 1) / 2); };
   for (const Point<float>& point : cloud) {
     for (int axis = 0; axis < 3; ++axis) {
-      Point<float>* end =
-          &ends[2 * (axis * columns + line(point[(axis + 1) % 3]) * side + line(point[(axis + 2) % 3]))];
+      const Size column = grid_line(point[(axis + 1) % 3], side) * side + grid_line(point[(axis + 2) % 3], side);
+      Point<float>* end = &ends[2 * (axis * columns + column)];
       if (!(end[0][axis] <= point[axis])) end[0] = point;
       if (!(end[1][axis] >= point[axis])) end[1] = point;
     }
@@ -99,9 +98,10 @@ inline std::vector<Point<float>> outermost(std::span<const Point<float>> cloud) 
   return ends;
 }
 
-/// The traits that depend on the hull alone. `cloud` becomes the hull's corners, from which a larger one can be grown.
-inline Traits hull_traits(std::vector<Point<float>>& cloud) {
-  const Hull solid = convex_hull(cloud, 3), outline = convex_hull(cloud = solid.corners, 2);
+/// Of a cloud within (-1, 1), with z up.
+template <GeometryBackend B>
+Traits local_traits(B& backend, std::span<const Point<float>> cloud) {
+  const Hull solid = convex_hull(outermost(cloud), 3), outline = convex_hull(solid.corners, 2);
   const auto extent = [&](double x, double y) {
     double least = Box::far, most = -Box::far;
     for (const Point<float>& corner : outline.corners) {
@@ -111,11 +111,14 @@ inline Traits hull_traits(std::vector<Point<float>>& cloud) {
     return most - least;
   };
   const auto [x, y] = std::ranges::min(outline.normals, {}, [&](const auto& side) { return extent(side[0], side[1]); });
-  const Box box = bounds(cloud);
+  const Box box = bounds(solid.corners);
+  const Areas tiled = areas(backend, cloud);
   return {.height = box.max[2] - box.min[2],
           .length = extent(-y, x),
           .width = outline.content > 0 ? extent(x, y) : 0,
+          .projected_area = std::min(tiled.projected, outline.content),
           .hull_area = outline.content,
+          .surface_area = tiled.surface,
           .hull_volume = solid.content};
 }
 
@@ -130,20 +133,18 @@ inline Traits scaled(const Traits& traits, double unit) {
           traits.hull_volume * square * unit};
 }
 
+inline Frame trait_frame(const Box& box, Axis up) {
+  const Frame frame{box.centre(), 0.525 * box.longest_side(), up};  // Tiles reach a little beyond their points.
+  if (!mrc::is_finite(frame.centre) || !std::isfinite(frame.radius)) throw Error("its coordinates are too large");
+  return frame;
+}
+
 template <GeometryBackend B>
 Traits traits_of(B& backend, const KeptPoints& cloud, Axis up) {
   const Box box = cloud.bounds();
   if (!(box.longest_side() > 0)) return {};
-  if (!std::isfinite(box.diagonal())) throw Error("its coordinates are not finite");
-  Frame frame = Frame::around(box, up);
-  frame.radius *= 1.05;  // Tiles reach a little beyond their points.
-  const std::vector<Point<float>> local = cloud.in(frame);
-  std::vector<Point<float>> corners = outermost(local);
-  Traits traits = hull_traits(corners);
-  const Areas tiled = areas(backend, local);
-  traits.surface_area = tiled.surface;
-  traits.projected_area = std::min(tiled.projected, traits.hull_area);
-  traits = scaled(traits, frame.radius);
+  const Frame frame = trait_frame(box, up);
+  Traits traits = scaled(local_traits(backend, cloud.in(frame)), frame.radius);
   traits.height = box.max[static_cast<int>(up)] - box.min[static_cast<int>(up)];  // To the last digit.
   return traits;
 }

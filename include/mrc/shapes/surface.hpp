@@ -25,6 +25,8 @@ class Surface {
     }
   }
 
+  double area() const { return area_; }
+
   /// One point in each of `count` equal shares of the area, which needs no search and leaves thin stalks unbroken.
   /// They are shuffled, so that any prefix is a fair sample too. The surface must not be empty.
   std::vector<Point<double>> sample(Random& random, Size count) const {

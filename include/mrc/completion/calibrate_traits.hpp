@@ -1,0 +1,64 @@
+#pragma once
+
+// The step after `calibrate` that gives a compact prior its trait intervals. This header needs Qhull.
+
+#include <array>
+#include <cmath>
+#include <memory>
+#include <utility>
+#include <vector>
+
+#include "mrc/completion/quantile_fit.hpp"
+#include "mrc/completion/trait_estimate.hpp"
+#include "mrc/training/examples.hpp"
+
+namespace mrc {
+
+/// A calibrated compact prior with trait intervals, fitted on `scans` scans of its held-out clouds. It gets none if
+/// too few of those can be completed.
+template <Backend B>
+Prior calibrate_traits(B& backend, Prior prior, const Dataset& data, Size scans = 300) {
+  constexpr Size fewest_scans = 20;
+  detail::require(scans >= fewest_scans, "calibrate_traits: expected ", fewest_scans, " or more scans, got ", scans);
+  const CompactTraining& training = prior.compact().training;
+  Random random(training.seed, ~std::uint64_t{1});
+  Completer completer(backend, prior, {.added_points = 0, .views = 4, .refuse_foreign = false});
+  // An aligned prior takes scans only where its data was.
+  const auto placed = [&](const std::vector<Point<float>>& cloud) { return prior.data.frame.leave(cloud); };
+
+  constexpr std::size_t inputs = std::tuple_size_v<detail::TraitEvidence::Inputs>;
+  std::array<QuantileFit<inputs>, trait_names.size()> fits;
+  Size completed = 0;
+  for (Size i = 0; i < scans; ++i) {
+    const Example example = make_example(data, data.draw(random, Dataset::Part::held_out), training, random);
+    Completion completion;
+    try {
+      completion = completer(points(placed(example.scan.points)));
+    } catch (const Error&) {
+      continue;  // Too little of the shape was left in the scan.
+    }
+    ++completed;
+    const Traits truth = detail::traits_of(backend, {placed(example.truth)}, Axis::z);
+    const detail::TraitEvidence evidence = detail::trait_evidence(backend, completion, Axis::z);
+    for (std::size_t t = 0; t < fits.size(); ++t) {
+      const auto trait = trait_names[t].member;
+      fits[t].add(evidence.inputs(trait), evidence.log_share(truth, trait));
+    }
+  }
+  if (completed < fewest_scans) return prior;
+
+  Tensor models{2 * std::ssize(fits), inputs + 1, {}};
+  for (std::size_t t = 0; t < fits.size(); ++t) {
+    for (const double share : {0.1, 0.9}) {
+      for (const double weight : fits[t].solve(share)) models.values.push_back(static_cast<float>(weight));
+    }
+    // A training cloud is too sparse to show all its surface, so a denser truth may be this much larger.
+    if (trait_names[t].member == &Traits::surface_area) models.values.back() += std::log(1.07F);
+  }
+  NamedTensors weights = *prior.weights;
+  weights[Calibration::traits_tensor] = std::move(models);
+  prior.weights = std::make_shared<const NamedTensors>(std::move(weights));
+  return prior;
+}
+
+}  // namespace mrc
