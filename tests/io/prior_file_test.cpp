@@ -89,6 +89,17 @@ TEST_CASE("a damaged, foreign or newer prior is refused with its name and the ca
   refused(changed(R"("format_version":"1")", R"("format_version":"2")"), "newer mrc");
 }
 
+TEST_CASE("settings that fit no field are refused") {
+  const auto refused = [](const char* field, const nlohmann::json& value, const char* cause) {
+    nlohmann::json training = PaperTraining{};
+    training[nlohmann::json::json_pointer(field)] = value;
+    REQUIRE_THROWS_WITH(training.get<PaperTraining>(), Catch::Contains(cause));
+  };
+  refused("/batch", 1e19, "out of range");
+  refused("/seed", -1.5, "out of range");
+  refused("/placement/rotation", "sideways", "rotation");
+}
+
 TEST_CASE("no damaged byte changes a prior unnoticed") {
   const TemporaryFolder folder;
   save_prior(folder / "good.safetensors", tiny_checkpoint().prior);

@@ -42,7 +42,7 @@ inline std::string join_all(std::initializer_list<Printable> parts) {
   return text.str();
 }
 
-[[noreturn]] inline void reject(std::initializer_list<Printable> message) {
+[[noreturn, gnu::cold]] inline void reject(std::initializer_list<Printable> message) {
   throw std::invalid_argument(join_all(message));
 }
 

@@ -52,12 +52,12 @@ inline void write_prior(const std::filesystem::path& path, const Prior& prior, c
   write_atomically(path, [&](std::ostream& stream) { write_safetensors(stream, metadata, tensors); });
 }
 
-inline Checkpoint read_prior(const ByteSource& source) try {
+[[gnu::cold]] inline Checkpoint read_prior(const ByteSource& source) try {
   SafetensorsReader reader(source);
   Metadata metadata = reader.metadata();
   const auto parsed = [&](const char* key) { return nlohmann::json::parse(metadata[key]); };
   if (metadata["format"] != "mrc-prior") throw Error("a safetensors file, but not an mrc prior");
-  if (const Size found = parsed("format_version"); found > prior_format_version) {
+  if (const auto found = read_json<Size>(parsed("format_version")); found > prior_format_version) {
     throw Error(join("made by a newer mrc: it has format ", found, ", and mrc ", version, " reads up to format ",
                      prior_format_version));
   }
@@ -70,11 +70,14 @@ inline Checkpoint read_prior(const ByteSource& source) try {
 
   const std::string model = metadata["model"];
   if (model != "compact" && model != "paper") throw Error("made by a newer mrc: the model '" + model + "' is unknown");
-  Checkpoint checkpoint{
-      {model == "paper" ? Recipe{PaperRecipe{}} : CompactRecipe{}, parsed("data"), parsed("steps"), nullptr}, {}};
+  Checkpoint checkpoint{{model == "paper" ? Recipe{PaperRecipe{}} : CompactRecipe{},
+                         read_json<DataSummary>(parsed("data")), read_json<Size>(parsed("steps")), nullptr},
+                        {}};
+  require(checkpoint.prior.steps >= 0, "the steps are negative");
   std::visit(
       [&](auto& recipe) {
-        recipe = {parsed("settings"), parsed("training")};
+        parsed("settings").get_to(recipe.model);
+        parsed("training").get_to(recipe.training);
         recipe.check();
       },
       checkpoint.prior.recipe);

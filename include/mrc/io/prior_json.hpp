@@ -2,25 +2,37 @@
 
 // The settings as a prior's metadata stores them. These names are part of the file format.
 
-#include <nlohmann/json.hpp>
+#include <algorithm>
+#include <array>
+#include <string>
+#include <string_view>
+#include <variant>
 
+#include "mrc/io/json.hpp"
 #include "mrc/models/prior.hpp"
 
 namespace mrc {
 
-NLOHMANN_JSON_SERIALIZE_ENUM(Rotation,
-                             {{Rotation::none, "none"}, {Rotation::heading, "heading"}, {Rotation::all, "all"}})
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Frame, centre, radius)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(DataSummary, clouds, checksum, frame)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(PaperSettings, widths, degrees, support, point_widths, head_widths, resolutions)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Placement, centre, scale, rotation)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(PaperTraining, batch, critic_steps, rate, penalty_weight, patch_weight, seed,
-                                   placement)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CompactSettings, scan_points, patches, patch_points, latent, nodes, width, heads,
-                                   encoder_blocks, decoder_blocks, twigs, leaves, discriminators)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Degradation, all_round, occluded, sparse, noise, grazing)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CompactTraining, batch, rate, seed, placement, degradation, stretch, bend,
-                                   resolutions, hidden_weight, normal_weight, curvature_weight, adversarial_weight)
+inline constexpr std::array<std::string_view, 3> rotation_names{"none", "heading", "all"};
+
+inline void to_json(nlohmann::json& json, Rotation rotation) { json = rotation_names[static_cast<int>(rotation)]; }
+
+inline void from_json(const nlohmann::json& json, Rotation& rotation) {
+  const auto found = std::find(rotation_names.begin(), rotation_names.end(), json.get<std::string>());
+  detail::require(found != rotation_names.end(), "the rotation is unknown");
+  rotation = static_cast<Rotation>(found - rotation_names.begin());
+}
+
+MRC_JSON_FIELDS(Frame, centre, radius)
+MRC_JSON_FIELDS(DataSummary, clouds, checksum, frame)
+MRC_JSON_FIELDS(PaperSettings, widths, degrees, support, point_widths, head_widths, resolutions)
+MRC_JSON_FIELDS(Placement, centre, scale, rotation)
+MRC_JSON_FIELDS(PaperTraining, batch, critic_steps, rate, penalty_weight, patch_weight, seed, placement)
+MRC_JSON_FIELDS(CompactSettings, scan_points, patches, patch_points, latent, nodes, width, heads, encoder_blocks,
+                decoder_blocks, twigs, leaves, discriminators)
+MRC_JSON_FIELDS(Degradation, all_round, occluded, sparse, noise, grazing)
+MRC_JSON_FIELDS(CompactTraining, batch, rate, seed, placement, degradation, stretch, bend, resolutions, hidden_weight,
+                normal_weight, curvature_weight, adversarial_weight)
 
 inline const char* model_name(const Recipe& recipe) {
   return std::holds_alternative<CompactRecipe>(recipe) ? "compact" : "paper";

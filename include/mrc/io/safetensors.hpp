@@ -9,7 +9,6 @@
 #include <functional>
 #include <istream>
 #include <map>
-#include <nlohmann/json.hpp>
 #include <ostream>
 #include <span>
 #include <string>
@@ -18,6 +17,7 @@
 
 #include "mrc/core/error.hpp"
 #include "mrc/core/tensor.hpp"
+#include "mrc/io/json.hpp"
 
 namespace mrc::detail {
 
@@ -60,7 +60,7 @@ struct ByteSource {
         }) {}
 };
 
-/// Reads the header at once and the tensors on request. Throws mrc::Error or nlohmann::json::exception.
+/// Reads the header at once and the tensors on request. Throws mrc::Error, or as read_json does.
 class SafetensorsReader {
  public:
   explicit SafetensorsReader(ByteSource source) : source_(std::move(source)) {
@@ -88,7 +88,8 @@ class SafetensorsReader {
     const Size data_size = source_.size - data_begin_;
     Size unread = data_size;
     for (const auto& [name, entry] : entries()) {
-      const std::vector<Size> shape = entry.at("shape"), offsets = entry.at("data_offsets");
+      const auto shape = read_json<std::vector<Size>>(entry.at("shape"));
+      const auto offsets = read_json<std::vector<Size>>(entry.at("data_offsets"));
       if (entry.at("dtype").get<std::string>() != "F32" || shape.size() != 2 || offsets.size() != 2)
         throw Error("the tensor " + name + " is not a float32 matrix");
       const Size rows = shape[0], cols = shape[1], begin = offsets[0], end = offsets[1];

@@ -1,0 +1,37 @@
+// A libFuzzer target for the reader of priors; docs/priors.md has the command.
+#include <cstddef>
+#include <cstdint>
+#include <sstream>
+
+#include "mrc/io/prior_file.hpp"
+
+namespace {
+
+/// With the right checksum, which no mutation would hit, so that the checks behind it are reached.
+std::string resealed(std::span<const std::byte> bytes) {
+  mrc::detail::SafetensorsReader reader(bytes);
+  mrc::detail::Metadata metadata = reader.metadata();
+  const mrc::NamedTensors tensors = reader.tensors();
+  mrc::detail::TensorPointers pointers;
+  mrc::detail::point_to(tensors, pointers);
+  metadata["checksum"] = mrc::detail::prior_checksum(metadata, pointers);
+  std::ostringstream file;
+  mrc::detail::write_safetensors(file, metadata, pointers);
+  return file.str();
+}
+
+}  // namespace
+
+// NOLINTNEXTLINE(readability-identifier-naming)
+extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
+  std::string file(reinterpret_cast<const char*>(data), size);
+  try {
+    file = resealed(std::as_bytes(std::span(data, size)));
+  } catch (const std::exception&) {  // Then load_prior gets it as it is.
+  }
+  try {
+    mrc::load_prior(std::as_bytes(std::span(file)));
+  } catch (const mrc::Error&) {  // Refusal is a right answer.
+  }
+  return 0;
+}
