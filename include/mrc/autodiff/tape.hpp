@@ -57,7 +57,7 @@ class Tape {
   Matrix<T> matrix(Size rows, Size cols) { return {take<T>(rows * cols), rows, cols}; }
 
   /// A value with no history, such as an input or a weight. The same matrix always gives the same variable.
-  Var<B> variable(Matrix<T> value) {
+  MRC_NOINLINE Var<B> variable(Matrix<T> value) {
     for (const Node& node : nodes_) {
       if (node.rule == nullptr && node.result.data == value.data && node.result.rows == value.rows &&
           node.result.cols == value.cols) {
@@ -154,7 +154,7 @@ class Tape {
     const Descent<T>* offer = nullptr;
   };
 
-  Node& append(Matrix<T> value) {
+  MRC_NOINLINE Node& append(Matrix<T> value) {
     Node& node = nodes_.emplace_back();
     node.result = {value, this, std::ssize(nodes_) - 1};
     return node;

@@ -16,7 +16,7 @@ class Arena {
   explicit Arena(B& backend) : backend_(&backend) {}
 
   template <class T>
-  T* take(Size count) {
+  MRC_NOINLINE T* take(Size count) {
     const Size bytes = round_up(count * Size{sizeof(T)}, alignment);
     while (current_ < blocks_.size() && used_ + bytes > blocks_[current_].size()) {
       ++current_;

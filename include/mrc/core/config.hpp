@@ -13,6 +13,9 @@
 #define MRC_INLINE_LAMBDA __attribute__((always_inline))
 #define MRC_INLINE inline MRC_INLINE_LAMBDA
 
+// For bookkeeping that has many callers, whose copies would only lengthen the build.
+#define MRC_NOINLINE [[gnu::noinline]]
+
 namespace mrc {
 
 inline constexpr std::string_view version = "0.1.0";  // CMakeLists.txt reads this line.

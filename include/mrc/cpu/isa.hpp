@@ -110,9 +110,9 @@ struct Portable {
     for (int i = 0; i < lanes; ++i) value[i] = before[chosen_lanes_first<lanes>[chosen] >> 8 * i & 0xff];
   }
 
-  template <class Kernel>
-  [[gnu::flatten]] static void run(const Kernel& kernel) {
-    kernel(Portable{});
+  template <class Kernel, class... Arguments>
+  [[gnu::flatten]] static void run(const Kernel& kernel, Arguments... arguments) {
+    kernel(Portable{}, arguments...);
   }
 };
 
@@ -151,9 +151,9 @@ struct Avx2 : Portable<float, 32> {
     value = _mm256_permutevar8x32_ps(value, _mm256_cvtepu8_epi32(_mm_loadu_si64(&chosen_lanes_first<8>[chosen])));
   }
 
-  template <class Kernel>
-  MRC_AVX2 [[gnu::flatten]] static void run(const Kernel& kernel) {
-    kernel(Avx2{});
+  template <class Kernel, class... Arguments>
+  MRC_AVX2 [[gnu::flatten]] static void run(const Kernel& kernel, Arguments... arguments) {
+    kernel(Avx2{}, arguments...);
   }
 };
 
@@ -174,9 +174,9 @@ struct Avx2Double : Portable<double, 32> {
     value = _mm256_castps_pd(_mm256_permutevar8x32_ps(_mm256_castpd_ps(value), low | (low + 1) << 32));
   }
 
-  template <class Kernel>
-  MRC_AVX2 [[gnu::flatten]] static void run(const Kernel& kernel) {
-    kernel(Avx2Double{});
+  template <class Kernel, class... Arguments>
+  MRC_AVX2 [[gnu::flatten]] static void run(const Kernel& kernel, Arguments... arguments) {
+    kernel(Avx2Double{}, arguments...);
   }
 };
 #undef MRC_AVX2
@@ -234,9 +234,9 @@ struct Avx512 {
     value = _mm512_maskz_permutexvar_ps(all, _mm512_mask_compress_epi32(others, chosen, lane), value);
   }
 
-  template <class Kernel>
-  MRC_AVX512 [[gnu::flatten]] static void run(const Kernel& kernel) {
-    kernel(Avx512{});
+  template <class Kernel, class... Arguments>
+  MRC_AVX512 [[gnu::flatten]] static void run(const Kernel& kernel, Arguments... arguments) {
+    kernel(Avx512{}, arguments...);
   }
 };
 #undef MRC_AVX512
@@ -246,18 +246,18 @@ struct Avx512 {
 /// Networks use doubles only to check gradients, so only searches are worth compiling for wide ones.
 enum class Workload { network, search };
 
-/// Calls `kernel`, an always-inlined generic lambda, with the tag of `isa` for scalar T.
-template <class T, Workload workload = Workload::network, class Kernel>
-void with_isa([[maybe_unused]] Isa isa, const Kernel& kernel) {
+/// Calls `kernel`, an always-inlined generic lambda, with the tag of `isa` for scalar T and then the arguments.
+template <class T, Workload workload = Workload::network, class Kernel, class... Arguments>
+void with_isa([[maybe_unused]] Isa isa, const Kernel& kernel, Arguments... arguments) {
 #ifdef __x86_64__
   if constexpr (sizeof(T) == sizeof(float)) {
-    if (isa == Isa::avx512) return Avx512::run(kernel);
-    if (isa == Isa::avx2) return Avx2::run(kernel);
+    if (isa == Isa::avx512) return Avx512::run(kernel, arguments...);
+    if (isa == Isa::avx2) return Avx2::run(kernel, arguments...);
   } else if constexpr (workload == Workload::search) {
-    if (isa >= Isa::avx2) return Avx2Double::run(kernel);
+    if (isa >= Isa::avx2) return Avx2Double::run(kernel, arguments...);
   }
 #endif
-  Portable<T>::run(kernel);
+  Portable<T>::run(kernel, arguments...);
 }
 
 }  // namespace detail

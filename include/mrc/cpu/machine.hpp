@@ -41,20 +41,25 @@ class Machine {
   void for_ranges_simd(Size count, Size cost, Size scratch_size, const Body& body) {
     const Size stride = round_up(scratch_size, widest_pack);
     T* scratch = private_.reserve<T>(stride * threads());
-    cut(count, cost, [&](Range range, int thread) {
-      with_isa<T, workload>(isa_, [&]<class S>(S) MRC_INLINE_LAMBDA { body(S{}, range, scratch + thread * stride); });
-    });
+    cut(count, cost,
+        [&](Range range, int thread) { with_isa<T, workload>(isa_, body, range, scratch + thread * stride); });
   }
 
  private:
+  /// Hides the body's type, so that all kernels share one copy of the code below and of the pool's.
   template <class Body>
   void cut(Size count, Size cost, const Body& body) {
+    cut(count, cost, &body,
+        [](const void* erased, Range range, int thread) { (*static_cast<const Body*>(erased))(range, thread); });
+  }
+
+  MRC_NOINLINE void cut(Size count, Size cost, const void* body, void (*call)(const void*, Range, int)) {
     constexpr Size least_task_cycles = 20'000, tasks_per_thread = 16;
     if (count <= 0) return;
     const Size wanted = std::clamp<Size>(count * cost / least_task_cycles, 1, tasks_per_thread * threads());
     const Size tasks = std::min(wanted, count);
     pool_.run(tasks, [&](Size task, int thread) {
-      body(Range{count * task / tasks, count * (task + 1) / tasks}, thread);
+      call(body, Range{count * task / tasks, count * (task + 1) / tasks}, thread);
     });
   }
 

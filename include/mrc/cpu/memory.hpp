@@ -40,7 +40,7 @@ void reserve_large(std::vector<T>& values, Size count) {
 }
 
 struct HostAllocator {
-  static Memory allocate(Size bytes) {
+  MRC_NOINLINE static Memory allocate(Size bytes) {
     constexpr std::size_t cache_line = 64;
     if (bytes < Size{huge_page}) return allocate_aligned<cache_line>(bytes);
     Memory memory = allocate_aligned<huge_page>(bytes);
