@@ -248,7 +248,9 @@ enum class Workload { network, search };
 
 /// Calls `kernel`, an always-inlined generic lambda, with the tag of `isa` for scalar T and then the arguments.
 template <class T, Workload workload = Workload::network, class Kernel, class... Arguments>
-void with_isa([[maybe_unused]] Isa isa, const Kernel& kernel, Arguments... arguments) {
+void with_isa([[maybe_unused]] Isa isa, [[maybe_unused]] const Kernel& kernel,
+              [[maybe_unused]] Arguments... arguments) {
+#ifndef __CUDA_ARCH__  // nvcc's passes for the GPU refuse vectors, and make no code from this anyway.
 #ifdef __x86_64__
   if constexpr (sizeof(T) == sizeof(float)) {
     if (isa == Isa::avx512) return Avx512::run(kernel, arguments...);
@@ -258,6 +260,7 @@ void with_isa([[maybe_unused]] Isa isa, const Kernel& kernel, Arguments... argum
   }
 #endif
   Portable<T>::run(kernel, arguments...);
+#endif
 }
 
 }  // namespace detail
