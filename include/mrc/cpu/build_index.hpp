@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <initializer_list>
 #include <limits>
 #include <new>
 
@@ -10,8 +11,14 @@
 
 namespace mrc::detail {
 
+/// The trees of one batch of clouds, or of two: the sides of a search.
 template <class T>
-inline constexpr Points<T> no_clouds{.clouds = 0};
+struct Forest {
+  const Tree<T>* trees;
+  Size clouds, sides;
+
+  MRC_INLINE const Tree<T>& operator()(Size cloud, Size side) const { return trees[cloud * sides + side]; }
+};
 
 template <class T>
 bool is_finite(const Points<T>& points, Size cloud, Size point) {
@@ -84,11 +91,12 @@ MRC_INLINE void enclose_boxes(const Tree<T>& tree) {
   }
 }
 
-/// Sorts `count` loaded trees of about `size` points, and writes their boxes. The first splits are made a round at a
-/// time, until there are enough pieces for every thread to finish some on its own.
+/// Sorts loaded trees of about `size` points, and writes their boxes. The first splits are made a round at a time,
+/// until there are enough pieces for every thread to finish some on its own.
 template <class T>
-void sort_trees(Machine& machine, const Tree<T>* trees, Size count, Size size) {
+void sort_trees(Machine& machine, const Forest<T>& forest, Size size) {
   constexpr Size least_piece = 4096;
+  const Size count = forest.clouds * forest.sides;
   int rounds = 0;
   while (count << rounds < 8 * (machine.threads() - 1) && size >> rounds > least_piece) ++rounds;
   for (int depth = 0; depth <= rounds; ++depth) {
@@ -96,8 +104,10 @@ void sort_trees(Machine& machine, const Tree<T>* trees, Size count, Size size) {
     machine.for_ranges_simd<T, Workload::search>(
         count << depth, (size >> depth) * (last ? 32 : 4), 0, [&]<class S>(S, Range items, T*) MRC_INLINE_LAMBDA {
           for (Size item = items.begin; item < items.end; ++item) {
-            const Tree<T>& tree = trees[item >> depth];
-            const Range rows = piece_of({0, tree.rows()}, S::lanes, depth, item);
+            // The same piece of both sides goes to one thread, which is likely to search one with the other.
+            const Size piece = item / forest.sides;
+            const Tree<T>& tree = forest(piece >> depth, item % forest.sides);
+            const Range rows = piece_of({0, tree.rows()}, S::lanes, depth, piece);
             sort_rows<Pack<S>>(tree.points, rows, last);
             for (Size row = rows.begin; last && row < rows.end; row += leaf_size) {
               enclose<Pack<S>>(tree.points.from_row(row), 0, leaf_size, tree.boxes.from_row(row / leaf_size));
@@ -106,7 +116,7 @@ void sort_trees(Machine& machine, const Tree<T>* trees, Size count, Size size) {
         });
   }
   machine.for_ranges_simd<T, Workload::search>(count, size / 4, 0, [&]<class S>(S, Range items, T*) MRC_INLINE_LAMBDA {
-    for (Size item = items.begin; item < items.end; ++item) enclose_boxes<Pack<S>>(trees[item]);
+    for (Size item = items.begin; item < items.end; ++item) enclose_boxes<Pack<S>>(forest.trees[item]);
   });
 }
 
@@ -117,39 +127,37 @@ Size search_lanes(Isa isa) {
   return lanes;
 }
 
-/// Indexes the clouds of `a` and then those of `b`, which may have none. The trees last until the next call.
+/// Indexes the clouds of one batch, or of two of equal size. The trees last until the next call.
 template <class T>
-const Tree<T>* build_index(Machine& machine, const Points<T>& a, const Points<T>& b, Order order) {
-  const Size count = a.clouds + b.clouds, size = std::max(a.size, b.size), lanes = search_lanes<T>(machine.isa());
-  require(size <= most_lane_index, "Cpu: cannot search ", size, " points; the most is ", most_lane_index);
+Forest<T> build_index(Machine& machine, std::initializer_list<Points<T>> batches, Order order) {
+  const Points<T>* const views = batches.begin();
+  const Size clouds = views->clouds, sides = std::ssize(batches), lanes = search_lanes<T>(machine.isa());
   // An odd number of packs to a column keeps the columns out of each other's cache sets.
   const auto column_size = [](Size rows) { return (ceil_div(rows, widest_pack) | 1) * widest_pack; };
-  const auto box_rows = [&](const Points<T>& view) {
-    Tree<T> fullest;
-    fullest.lay_out(view.size, lanes);
-    return column_size(fullest.box_count());
-  };
-  const auto tree_size = [&](const Points<T>& view) {
-    return point_columns * column_size(view.size) + box_columns * box_rows(view);
-  };
-  const Size header = round_up(count * ceil_div(sizeof(Tree<T>), sizeof(T)), widest_pack);
-  T* memory = machine.index().reserve<T>(header + a.clouds * tree_size(a) + b.clouds * tree_size(b));
-  auto* const trees = reinterpret_cast<Tree<T>*>(memory);
-  memory += header;
-  for (Size i = 0; i < count; ++i) {
-    const Points<T>& view = i < a.clouds ? a : b;
-    const Columns<T> points{memory, column_size(view.size)}, boxes{points[point_columns], box_rows(view)};
-    new (trees + i) Tree<T>{points, boxes};
-    memory = boxes[box_columns];
+  const auto box_rows = [&](Size points) { return column_size(Tree<T>::box_count_for(points, lanes)); };
+  Size size = 0, values = 0;
+  for (const Points<T>& view : batches) {
+    size = std::max(size, view.size);
+    values += point_columns * column_size(view.size) + box_columns * box_rows(view.size);
   }
+  require(size <= most_lane_index, "Cpu: cannot search ", size, " points; the most is ", most_lane_index);
 
-  machine.for_ranges(count, 4 * size, [&](Range items) {
-    for (Size i = items.begin; i < items.end; ++i) {
-      load_points(i < a.clouds ? a : b, i < a.clouds ? i : i - a.clouds, lanes, trees[i]);
-    }
+  const Size header = round_up(clouds * sides * ceil_div(sizeof(Tree<T>), sizeof(T)), widest_pack);
+  T* const memory = machine.index().reserve<T>(header + clouds * values);
+  auto* const trees = reinterpret_cast<Tree<T>*>(memory);
+  T* next = memory + header;
+  for (Size i = 0; i < clouds * sides; ++i) {
+    const Size most = views[i % sides].size;
+    const Columns<T> points{next, column_size(most)}, boxes{points[point_columns], box_rows(most)};
+    new (trees + i) Tree<T>{points, boxes};
+    next = boxes[box_columns];
+  }
+  machine.for_ranges(clouds * sides, 4 * size, [&](Range items) {
+    for (Size i = items.begin; i < items.end; ++i) load_points(views[i % sides], i / sides, lanes, trees[i]);
   });
-  if (order == Order::spatial) sort_trees(machine, trees, count, size);
-  return trees;
+  const Forest<T> forest{trees, clouds, sides};
+  if (order == Order::spatial) sort_trees(machine, forest, size);
+  return forest;
 }
 
 }  // namespace mrc::detail

@@ -65,9 +65,9 @@ template <class T>
 void chamfer(Machine& machine, const Points<T>& a, const Points<T>& b, ChamferKind kind, const ChamferArrays<T>& out) {
   const Search<T> there{a, b, 1, out.a_to_b}, back{b, a, 1, out.b_to_a};
   if (repays_index(machine, there, 2)) {
-    const Tree<T>* const trees = build_index(machine, a, b, Order::spatial);
-    search_by_index<NearestOne>(machine, there, trees, trees + a.clouds);
-    search_by_index<NearestOne>(machine, back, trees + a.clouds, trees);
+    const Forest<T> forest = build_index(machine, {a, b}, Order::spatial);
+    search_by_index<NearestOne>(machine, there, forest, 0, 1);
+    search_by_index<NearestOne>(machine, back, forest, 1, 0);
   } else {
     search_by_scan<NearestOne>(machine, there);
     search_by_scan<NearestOne>(machine, back);

@@ -42,16 +42,14 @@ void farthest_points(Machine& machine, const Points<T>& points, Size count, Inde
   constexpr Size sorting = 10, sampling = 56;
   const Size lanes = search_lanes<T>(machine.isa());
   const Order order = count * (points.size / lanes - sampling) > sorting * points.size ? Order::spatial : Order::given;
-  const Tree<T>* const trees = build_index(machine, points, no_clouds<T>, order);
-  Tree<T> fullest;
-  fullest.lay_out(points.size, lanes);
+  const Forest<T> forest = build_index(machine, {points}, order);
   machine.for_ranges_simd<T, Workload::search>(
-      points.clouds, count * std::min<Size>(points.size / 4, 400), gaps_scratch(fullest),
+      points.clouds, count * std::min<Size>(points.size / 4, 400), gaps_scratch<T>(points.size, lanes),
       [&]<class S>(S, Range clouds, T* scratch) MRC_INLINE_LAMBDA {
         for (Size cloud = clouds.begin; cloud < clouds.end; ++cloud) {
           const Size length = points.length(cloud);
           Index* const samples = out + cloud * count;
-          Gaps<Pack<S>> gaps(trees[cloud], order, scratch);
+          Gaps<Pack<S>> gaps(forest(cloud, 0), order, scratch);
           const Size taken =
               length == 0 ? 0 : sample_gaps(points, cloud, gaps, order, start < length ? start : 0, count, samples);
           if (taken < count) sample_rest(points, cloud, taken, count, scratch, samples);

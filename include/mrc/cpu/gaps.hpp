@@ -139,8 +139,8 @@ class Gaps {
 };
 
 template <class T>
-Size gaps_scratch(const Tree<T>& tree) {
-  return tree.rows() + 4 * tree.box_count();
+Size gaps_scratch(Size points, Size lanes) {
+  return round_up(points, leaf_size) + 4 * Tree<T>::box_count_for(points, lanes);
 }
 
 }  // namespace mrc::detail

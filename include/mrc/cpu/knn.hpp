@@ -15,9 +15,10 @@ bool same_points(const Points<T>& a, const Points<T>& b) {
 template <template <class> class List, class T>
 void search_once(Machine& machine, const Search<T>& search) {
   if (!repays_index(machine, search, 1)) return search_by_scan<List>(machine, search);
-  const Points<T> others = same_points(search.queries, search.references) ? no_clouds<T> : search.references;
-  const Tree<T>* const trees = build_index(machine, search.queries, others, Order::spatial);
-  search_by_index<List>(machine, search, trees, trees + others.clouds);
+  const Forest<T> forest = same_points(search.queries, search.references)
+                               ? build_index(machine, {search.queries}, Order::spatial)
+                               : build_index(machine, {search.queries, search.references}, Order::spatial);
+  search_by_index<List>(machine, search, forest, 0, forest.sides - 1);
 }
 
 /// Either of `out`'s arrays may be null.

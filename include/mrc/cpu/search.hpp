@@ -112,10 +112,11 @@ MRC_INLINE void walk_packet(const Search<T> search, Size cloud, Columns<T> packe
 
 /// The queries have an index too, because its leaves are packets of queries that need much the same boxes.
 template <template <class> class List, class T>
-void search_by_index(Machine& machine, const Search<T>& search, const Tree<T>* queries, const Tree<T>* references) {
+void search_by_index(Machine& machine, const Search<T>& search, const Forest<T>& forest, Size query_side,
+                     Size reference_side) {
   const Size size = search.queries.size, leaves = ceil_div(size, leaf_size), ranks = search.ranks();
   for (Size cloud = 0; cloud < search.queries.clouds; ++cloud) {
-    if (queries[cloud].size == size) continue;
+    if (forest(cloud, query_side).size == size) continue;
     for (Size query = 0; query < size; ++query) search.write(cloud, query, nullptr, 0, 0);
   }
   machine.for_ranges_simd<T, Workload::search>(
@@ -123,9 +124,10 @@ void search_by_index(Machine& machine, const Search<T>& search, const Tree<T>* q
       [&]<class S>(S, Range items, T* scratch) MRC_INLINE_LAMBDA {
         for (Size item = items.begin; item < items.end; ++item) {
           const Size cloud = item / leaves, first = item % leaves * leaf_size;
-          for (Size row = first; row < std::min(first + leaf_size, queries[cloud].rows()); row += S::lanes) {
-            walk_packet<Pack<S>, List<Pack<S>>>(search, cloud, queries[cloud].points.from_row(row), references[cloud],
-                                                scratch);
+          const Tree<T>& queries = forest(cloud, query_side);
+          for (Size row = first; row < std::min(first + leaf_size, queries.rows()); row += S::lanes) {
+            walk_packet<Pack<S>, List<Pack<S>>>(search, cloud, queries.points.from_row(row),
+                                                forest(cloud, reference_side), scratch);
           }
         }
       });

@@ -62,6 +62,12 @@ struct Tree {
       level_begin[top + 1] = static_cast<Index>(level_begin[top] + packs * lanes);
     } while (packs > 1);
   }
+
+  static Size box_count_for(Size points, Size lanes) {
+    Tree tree;
+    tree.lay_out(points, lanes);
+    return tree.box_count();
+  }
 };
 
 /// A point in each lane.

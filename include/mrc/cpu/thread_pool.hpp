@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <atomic>
 #include <chrono>
 #include <thread>
@@ -10,10 +11,11 @@
 namespace mrc::detail {
 
 /// Runs numbered tasks on the caller's thread and its helpers, without allocating. The caller waits for tasks, not for
-/// threads, so a helper that the system has not scheduled delays nothing.
+/// threads, so a helper that the system has not scheduled delays nothing. Each thread starts on the same share of the
+/// numbers every time, so it finds what its last kernel wrote in its own cache, and then takes from the others' ends.
 class ThreadPool {
  public:
-  explicit ThreadPool(int threads) {
+  explicit ThreadPool(int threads) : shares_(std::max(threads, 1)) {
     try {
       for (int thread = 1; thread < threads; ++thread) helpers_.emplace_back([this, thread] { help(thread); });
     } catch (...) {
@@ -25,7 +27,7 @@ class ThreadPool {
   ThreadPool(const ThreadPool&) = delete;
   ThreadPool& operator=(const ThreadPool&) = delete;
 
-  int threads() const { return static_cast<int>(helpers_.size()) + 1; }
+  int threads() const { return static_cast<int>(shares_.size()); }
 
   /// Calls body(task, thread) for each task in [0, tasks). The body must not throw.
   template <class Body>
@@ -36,16 +38,23 @@ class ThreadPool {
     }
     body_ = &body;
     call_ = [](const void* erased, Size task, int thread) { (*static_cast<const Body*>(erased))(task, thread); };
-    tasks_ = static_cast<int>(tasks);
-    unfinished_ = tasks_;
-    unclaimed_ = tasks_;
-    unclaimed_.notify_all();
+    unfinished_ = static_cast<int>(tasks);
+    const auto first_of = [&](int thread) { return static_cast<int>(ceil_div(tasks * thread, threads())); };
+    for (int thread = 0; thread < threads(); ++thread) {
+      shares_[thread].unclaimed.store({first_of(thread), first_of(thread + 1)}, std::memory_order_release);
+    }
+    wake_helpers();
     work(0);
     while (spin_while([this] { return unfinished_ != 0; })) std::this_thread::yield();
   }
 
  private:
-  static constexpr int stopping = -1;
+  struct alignas(8) Tasks {
+    int begin, end;
+  };
+  struct alignas(64) Share {
+    std::atomic<Tasks> unclaimed;
+  };
 
   /// Kernels follow each other within microseconds, sooner than a sleeping thread wakes. Returns whether it gave up.
   template <class Condition>
@@ -58,32 +67,44 @@ class ThreadPool {
   }
 
   void work(int thread) {
-    for (int left = unclaimed_; left > 0;) {
-      if (!unclaimed_.compare_exchange_weak(left, left - 1)) continue;
-      call_(body_, tasks_ - left, thread);  // A claimed task keeps the job's fields from changing.
-      --unfinished_;
-      left = unclaimed_;
+    int done = 0;
+    for (int i = 0; i < threads(); ++i) {
+      std::atomic<Tasks>& share = shares_[(thread + i) % threads()].unclaimed;
+      for (Tasks left = share; left.begin < left.end;) {
+        const Tasks rest = i == 0 ? Tasks{left.begin + 1, left.end} : Tasks{left.begin, left.end - 1};
+        if (!share.compare_exchange_weak(left, rest)) continue;
+        call_(body_, i == 0 ? left.begin : rest.end, thread);  // A claimed task keeps the job's fields from changing.
+        ++done;
+        left = rest;
+      }
     }
+    if (done > 0) unfinished_ -= done;
   }
 
   void help(int thread) {
-    while (unclaimed_ != stopping) {
+    for (unsigned seen = calls_; !stopping_; seen = calls_) {
       work(thread);
-      if (spin_while([this] { return unclaimed_ == 0; })) unclaimed_.wait(0);
+      if (spin_while([&] { return calls_ == seen; })) calls_.wait(seen);
     }
   }
 
+  void wake_helpers() {
+    ++calls_;
+    calls_.notify_all();
+  }
+
   void stop() {
-    unclaimed_ = stopping;
-    unclaimed_.notify_all();
+    stopping_ = true;
+    wake_helpers();
     for (std::thread& helper : helpers_) helper.join();
   }
 
+  std::vector<Share> shares_;
   const void* body_ = nullptr;
   void (*call_)(const void*, Size, int) = nullptr;
-  int tasks_ = 0;
-  std::atomic<int> unclaimed_ = 0;
   std::atomic<int> unfinished_ = 0;
+  std::atomic<unsigned> calls_ = 0;
+  std::atomic<bool> stopping_ = false;
   std::vector<std::thread> helpers_;
 };
 
