@@ -1,6 +1,6 @@
 #pragma once
 
-// The benchmarks, for any back end. torch_baseline.py and torch_kernels.py time the same work in PyTorch.
+// The benchmarks, for any back end. torch_baseline.py and peers.py time the same work in PyTorch.
 
 #include <benchmark/benchmark.h>
 
@@ -101,49 +101,64 @@ void completion(benchmark::State& state) {
   state.counters["scan_points"] = static_cast<double>(scan.size());
 }
 
-enum class Kernel { chamfer, knn5, knn16, fps };
+struct Kernel {
+  std::string name;
+  Size k = 1;
+};
+inline const std::vector<Kernel> kernels{{"chamfer"}, {"knn5", 5}, {"knn16", 16}, {"fps"}};
 
-/// The arguments are the clouds and the points in each, which are normally distributed.
-template <class B, Kernel kernel>
-void geometry(benchmark::State& state) {
-  B backend;
-  const Size clouds = state.range(0), size = state.range(1), total = clouds * size, k = kernel == Kernel::knn5 ? 5 : 16;
-  const auto xyz = to_backend(backend, Random(4).normals<float>(2 * total * 3));
+/// Two sets of `count` normally distributed points, one after the other.
+inline std::vector<float> kernel_inputs(Size count) { return Random(4).normals<float>(2 * count * 3); }
+
+/// On `clouds` clouds of `size` points. Every call builds its index anew.
+template <class B>
+void time_kernel(benchmark::State& state, B& backend, const Kernel& kernel, Size clouds, Size size,
+                 bool with_gradient) {
+  const Size total = clouds * size, entries = total * std::max<Size>(kernel.k, 2);
+  const auto xyz = to_backend(backend, kernel_inputs(total));
   const Points<float> a = points(xyz.data(), total).split(clouds),
                       b = points(xyz.data() + 3 * total, total).split(clouds);
-  const Buffer<float> distances(backend, total * k), losses(backend, clouds), gradient(backend, total * 3);
-  const Buffer<Index> indices(backend, total * k);
+  const Buffer<float> distances(backend, entries), losses(backend, clouds), gradient(backend, total * 3);
+  const Buffer<Index> indices(backend, entries);
   const NeighbourArrays<float> there{distances.data(), indices.data()},
       back{distances.data() + total, indices.data() + total};
   time(state, backend, [&] {
-    if (kernel == Kernel::chamfer) {
-      backend.chamfer(a, b, ChamferKind::squared, {there, back, losses.data(), gradient.data()});
-    } else if (kernel == Kernel::fps) {
+    if (kernel.name == "chamfer") {
+      backend.chamfer(a, b, ChamferKind::squared,
+                      {there, back, losses.data(), with_gradient ? gradient.data() : nullptr});
+    } else if (kernel.name == "fps") {
       backend.farthest_points(a, std::min<Size>(size / 4, 4096), 0, indices.data());
     } else {
-      backend.knn(a, b, k, there);
+      backend.knn(a, b, kernel.k, there);
     }
   });
 }
 
-/// `shapes` are the clouds and points for the geometry rows.
+template <class Row>
+auto* add_row(const std::string& name, Row row) {
+  return benchmark::RegisterBenchmark(name.c_str(), row)->Unit(benchmark::kMillisecond);
+}
+
+/// `shapes` are the clouds and points for the batched rows.
 template <class B>
-int run_all(int argc, char** argv, const std::vector<std::vector<Size>>& shapes) {
-  const auto add = [](const char* name, void (*row)(benchmark::State&)) {
-    return benchmark::RegisterBenchmark(name, row)->Unit(benchmark::kMillisecond);
-  };
-  add("paper/inversion_step", inversion_step<B>);
-  add("paper/critic_step", paper_training_step<B, &PaperTrainer<B>::critic_step>);
-  add("paper/generator_step", paper_training_step<B, &PaperTrainer<B>::generator_step>);
-  add("compact/training_step", compact_training_step<B>);
-  add("compact/complete/fast", completion<B, Preset::fast>);
-  add("compact/complete/default", completion<B, Preset::standard>);
-  add("compact/complete/best", completion<B, Preset::best>);
-  for (auto* row :
-       {add("batched/chamfer", geometry<B, Kernel::chamfer>), add("batched/knn5", geometry<B, Kernel::knn5>),
-        add("batched/knn16", geometry<B, Kernel::knn16>), add("batched/fps", geometry<B, Kernel::fps>)}) {
+void add_rows(const std::vector<std::vector<Size>>& shapes) {
+  add_row("paper/inversion_step", inversion_step<B>);
+  add_row("paper/critic_step", paper_training_step<B, &PaperTrainer<B>::critic_step>);
+  add_row("paper/generator_step", paper_training_step<B, &PaperTrainer<B>::generator_step>);
+  add_row("compact/training_step", compact_training_step<B>);
+  add_row("compact/complete/fast", completion<B, Preset::fast>);
+  add_row("compact/complete/default", completion<B, Preset::standard>);
+  add_row("compact/complete/best", completion<B, Preset::best>);
+  for (const Kernel& kernel : kernels) {
+    auto* const row = add_row("batched/" + kernel.name, [&](benchmark::State& state) {
+      B backend;
+      time_kernel(state, backend, kernel, state.range(0), state.range(1), true);
+    });
     for (const std::vector<Size>& shape : shapes) row->Args(shape);
   }
+}
+
+inline int run_rows(int argc, char** argv) {
   benchmark::Initialize(&argc, argv);
   if (benchmark::ReportUnrecognizedArguments(argc, argv)) return 2;
   benchmark::RunSpecifiedBenchmarks();

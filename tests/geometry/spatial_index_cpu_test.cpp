@@ -54,9 +54,12 @@ TEMPLATE_TEST_CASE("the index gives the bits of exhaustive search on every kind 
     const std::vector<Neighbour> there = naive_knn(a, b, most), back = naive_knn(b, a, 1), within = naive_knn(a, a, 3);
     const std::vector<Index> samples = naive_farthest_points(b, m);
     on_each_device([&](Cpu& cpu) {
-      for (const Size k : {Size{1}, Size{5}, Size{20}, Size{32}, Size{33}, most}) {
+      for (const Size k : {Size{1}, Size{5}, Size{20}, Size{32}, most}) {
         INFO("k " << k);
         REQUIRE(same_neighbours(knn(cpu, points(a), points(b), k), there, k, most));
+        // So few queries are not worth an index.
+        REQUIRE(same_neighbours(knn(cpu, points(a.data(), 2), points(b), k), {there.begin(), there.begin() + 2 * most},
+                                k, most));
       }
       REQUIRE(same_neighbours(knn(cpu, points(a), points(a), 3), within, 3, 3));
       const Chamfer<TestType> both = chamfer(cpu, points(a), points(b));
@@ -90,6 +93,19 @@ TEST_CASE("the index takes ragged batches, whatever the last leaf and box hold")
     REQUIRE(same_neighbours(knn(cpu, queries, references, k), neighbours, k, k));
     REQUIRE(farthest_points(cpu, references, count) == samples);
   });
+}
+
+TEST_CASE("an index takes under 20 bytes a point, and stays in the same memory whatever the lengths") {
+  const Floats xyz = cloud_of_kind<float>("normal", 3000, 0);
+  detail::Machine machine(2, best_isa());
+  Points<float> view = points(xyz);
+  Index length = 5;
+  view.lengths = &length;
+  const auto* const first = detail::build_index(machine, {view}, detail::Order::spatial).trees;
+  length = 3000;
+  const detail::Tree<float>& tree = *detail::build_index(machine, {view}, detail::Order::spatial).trees;
+  REQUIRE(&tree == first);
+  REQUIRE((tree.boxes[detail::box_columns] - tree.points[0]) * sizeof(float) < 20 * 3000);
 }
 
 TEST_CASE("threads that share the sorting of a large cloud change no bit") {

@@ -72,11 +72,11 @@ void chamfer(Machine& machine, const Points<T>& a, const Points<T>& b, ChamferKi
     search_by_scan<NearestOne>(machine, there);
     search_by_scan<NearestOne>(machine, back);
   }
-  machine.for_ranges(a.clouds, 2 * (a.size + b.size), [&](Range clouds) {
-    for (Size cloud = clouds.begin; cloud < clouds.end; ++cloud) {
-      out.losses[cloud] = chamfer_share(there, cloud, kind) + chamfer_share(back, cloud, kind);
-    }
+  T* const shares = machine.shared().reserve<T>(2 * a.clouds);
+  machine.for_ranges(2 * a.clouds, a.size + b.size, [&](Range items) {
+    for (Size i = items.begin; i < items.end; ++i) shares[i] = chamfer_share(i % 2 == 0 ? there : back, i / 2, kind);
   });
+  for (Size cloud = 0; cloud < a.clouds; ++cloud) out.losses[cloud] = shares[2 * cloud] + shares[2 * cloud + 1];
   if (out.a_gradient != nullptr) chamfer_gradient(machine, there, back, kind, out.a_gradient);
   if (out.b_gradient != nullptr) chamfer_gradient(machine, back, there, kind, out.b_gradient);
 }

@@ -4,6 +4,7 @@
 #include <concepts>
 #include <span>
 #include <thread>
+#include <vector>
 
 #include "mrc/core/backend.hpp"
 #include "mrc/cpu/chamfer.hpp"
@@ -34,6 +35,15 @@ class BasicCpu : public detail::HostAllocator {
 
   int threads() const { return machine_.threads(); }
   Isa isa() const { return machine_.isa(); }
+
+  /// Zeros, in memory that this back end's kernels can write to.
+  template <class U>
+  static std::vector<U> host_vector(Size size) {
+    std::vector<U> values;
+    detail::reserve_large(values, size);
+    values.resize(size);
+    return values;
+  }
 
   template <class U>
   void upload(const U* host, Size count, U* data) {

@@ -46,10 +46,11 @@ struct Search {
 /// Whether an index would be quicker than a scan, for a search that is made in `directions` directions.
 template <class T>
 bool repays_index(const Machine& machine, const Search<T>& search, Size directions) {
-  // The unit is one pack of distances in a scan. Keeping the lists costs more at first, while many points get in.
+  // The unit is one pack of distances in a scan. A point that gets into a list costs a unit for each further rank. Most
+  // of the first points do, and in a cloud that is sorted along some axis, many of the later ones.
   constexpr Size indexing_a_reference = 16, indexing_a_query = 24;
   const Size n = search.queries.size, m = search.references.size, k = search.ranks();
-  const double scanning = static_cast<double>(k - 1) * (std::min(m, 48 * k) + m / 16.0) + m;
+  const double scanning = static_cast<double>(k - 1) * std::max(std::min(m, 48 * k), m / 3) + m;
   return directions * ceil_div(n, search_lanes<T>(machine.isa())) * scanning >
          indexing_a_reference * m + indexing_a_query * n;
 }

@@ -25,17 +25,13 @@ template <class T, GeometryBackend<T> B>
 Chamfer<T> chamfer(B& backend, const Points<T>& a, const Points<T>& b, ChamferOptions options = {}) {
   detail::check_views("chamfer", a, b);
   detail::require(a.size > 0 && b.size > 0, "chamfer: expected points in both clouds, got ", a.size, " and ", b.size);
-  const detail::NeighbourBuffers<T> a_to_b(backend, a.clouds * a.size), b_to_a(backend, b.clouds * b.size);
-  const Buffer<T> losses(backend, a.clouds);
-  Buffer<T> a_gradient, b_gradient;
-  if (options.gradients) {
-    a_gradient = Buffer<T>(backend, a.clouds * a.size * 3);
-    b_gradient = Buffer<T>(backend, b.clouds * b.size * 3);
-  }
+  detail::NeighbourOutput<T, B> a_to_b(backend, a.clouds * a.size), b_to_a(backend, b.clouds * b.size);
+  const Size axes = options.gradients ? 3 : 0;
+  detail::Output<T, B> losses(backend, a.clouds), a_gradient(backend, a.clouds * a.size * axes),
+      b_gradient(backend, b.clouds * b.size * axes);
   backend.chamfer(a, b, options.kind,
                   {a_to_b.arrays(), b_to_a.arrays(), losses.data(), a_gradient.data(), b_gradient.data()});
-  return {to_host(backend, losses), a_to_b.download(backend), b_to_a.download(backend), to_host(backend, a_gradient),
-          to_host(backend, b_gradient)};
+  return {losses.take(), a_to_b.take(), b_to_a.take(), a_gradient.take(), b_gradient.take()};
 }
 
 }  // namespace mrc

@@ -3,6 +3,8 @@
 // As everywhere in geometry/: points are in the back end's memory, results come back in host vectors, cloud after
 // cloud, and misuse throws std::invalid_argument. The back end's methods of the same names write to your own memory.
 
+#include <type_traits>
+#include <utility>
 #include <vector>
 
 #include "mrc/core/backend.hpp"
@@ -18,20 +20,46 @@ struct Neighbours {
 
 namespace detail {
 
-template <class T>
-struct NeighbourBuffers {
-  Buffer<T> squared_distances;
-  Buffer<Index> indices;
-
-  template <class B>
-  NeighbourBuffers(B& backend, Size size) : squared_distances(backend, size), indices(backend, size) {}
-
-  NeighbourArrays<T> arrays() const { return {squared_distances.data(), indices.data()}; }
-
-  template <class B>
-  Neighbours<T> download(B& backend) const {
-    return {to_host(backend, squared_distances), to_host(backend, indices)};
+/// Where a kernel writes what is to become a host vector. On the host that is the vector itself, which spares a copy
+/// and half the memory.
+template <class T, class B>
+class Output {
+ public:
+  Output(B& backend, Size size) : backend_(&backend) {
+    if constexpr (on_host) {
+      values_ = B::template host_vector<T>(size);
+    } else if (size > 0) {
+      values_ = Buffer<T>(backend, size);
+    }
   }
+
+  /// Null if the size is 0.
+  T* data() { return values_.data(); }
+
+  std::vector<T> take() {
+    if constexpr (on_host) {
+      return std::move(values_);
+    } else {
+      return to_host(*backend_, values_);
+    }
+  }
+
+ private:
+  static constexpr bool on_host = requires { B::template host_vector<T>(0); };
+
+  B* backend_;
+  std::conditional_t<on_host, std::vector<T>, Buffer<T>> values_;
+};
+
+template <class T, class B>
+struct NeighbourOutput {
+  Output<T, B> squared_distances;
+  Output<Index, B> indices;
+
+  NeighbourOutput(B& backend, Size size) : squared_distances(backend, size), indices(backend, size) {}
+
+  NeighbourArrays<T> arrays() { return {squared_distances.data(), indices.data()}; }
+  Neighbours<T> take() { return {squared_distances.take(), indices.take()}; }
 };
 
 }  // namespace detail
@@ -42,9 +70,9 @@ template <class T, GeometryBackend<T> B>
 Neighbours<T> knn(B& backend, const Points<T>& queries, const Points<T>& references, Size k) {
   detail::check_views("knn", queries, references);
   detail::require(k >= 1, "knn: expected k of 1 or more, got ", k);
-  const detail::NeighbourBuffers<T> found(backend, queries.clouds * queries.size * k);
+  detail::NeighbourOutput<T, B> found(backend, queries.clouds * queries.size * k);
   backend.knn(queries, references, k, found.arrays());
-  return found.download(backend);
+  return found.take();
 }
 
 /// For each cloud, the references that are among the k nearest of any query, in ascending order.

@@ -1,17 +1,12 @@
-#!/usr/bin/env python3
-"""Times mrc_bench's batched/ rows in plain PyTorch, and in PyTorch3D, Kaolin and pointnet2_ops where installed.
+"""The kernels in plain PyTorch, and in PyTorch3D, Kaolin and pointnet2_ops where installed, for peers.py."""
 
-Prints JSON: for each row, the median milliseconds of each peer.
-"""
-
-import argparse
-import json
 from collections.abc import Callable
 from functools import partial
 from importlib import import_module
 from importlib.util import find_spec
 
 import torch
+from peer_inputs import sample_count
 from torch import Tensor
 from torch_baseline import time_step
 
@@ -19,7 +14,7 @@ Kernel = Callable[[Tensor, Tensor], object]
 
 
 def samples(a: Tensor) -> int:
-    return min(a.shape[1] // 4, 4096)
+    return sample_count(a.shape[1])
 
 
 def nearest(a: Tensor, b: Tensor, k: int) -> Tensor:
@@ -34,11 +29,13 @@ def chamfer(a: Tensor, b: Tensor) -> Tensor:
     return (a - b.gather(1, there)).square().mean() + (b - a.gather(1, back)).square().mean()
 
 
-def farthest_points(a: Tensor, _: Tensor) -> None:
-    gaps, newest = torch.full_like(a[..., 0], torch.inf), a[:, :1]
-    for _sample in range(samples(a)):
+def farthest_points(a: Tensor, count: int) -> Tensor:
+    gaps, chosen = torch.full_like(a[..., 0], torch.inf), [a.new_zeros(len(a), dtype=torch.long)]
+    while len(chosen) < count:
+        newest = a.gather(1, chosen[-1][:, None, None].expand(-1, 1, 3))
         gaps = gaps.minimum((a - newest).square().sum(2))
-        newest = a.gather(1, gaps.argmax(1)[:, None, None].expand(-1, 1, 3))
+        chosen.append(gaps.argmax(1))
+    return torch.stack(chosen, 1)
 
 
 def with_gradient(loss: Callable[[Tensor, Tensor], Tensor]) -> Kernel:
@@ -50,7 +47,8 @@ def with_gradient(loss: Callable[[Tensor, Tensor], Tensor]) -> Kernel:
 
 
 def peers(device: str) -> dict[str, dict[str, Kernel]]:
-    found: dict[str, dict[str, Kernel]] = {"torch": {"chamfer": with_gradient(chamfer), "fps": farthest_points}}
+    found: dict[str, dict[str, Kernel]] = {"torch": {"chamfer": with_gradient(chamfer)}}
+    found["torch"]["fps"] = lambda a, _: farthest_points(a, samples(a))
     found["torch"] |= {f"knn{k}": partial(nearest, k=k) for k in (5, 16)}
     if find_spec("pytorch3d"):
         ops, losses = import_module("pytorch3d.ops"), import_module("pytorch3d.loss")
@@ -65,10 +63,8 @@ def peers(device: str) -> dict[str, dict[str, Kernel]]:
     return found
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--device", choices=("cpu", "cuda"), default="cpu")
-    device = parser.parse_args().device
+def time_batched_rows(device: str) -> dict[str, dict[str, float]]:
+    """For each of mrc_bench's batched/ rows, the median milliseconds of each peer."""
     rows: dict[str, dict[str, float]] = {}
     for clouds, size in [(1, 2048), (32, 2048)] + [(1, 1_000_000)] * (device == "cuda"):
         a, b = torch.randn(2, clouds, size, 3, device=device)
@@ -76,8 +72,4 @@ def main() -> None:
             for name, kernel in kernels.items():
                 milliseconds = time_step(partial(kernel, a, b), device, seconds=0.3, long_enough=2)
                 rows.setdefault(f"batched/{name}/{clouds}/{size}", {})[peer] = milliseconds
-    print(json.dumps(rows))
-
-
-if __name__ == "__main__":
-    main()
+    return rows
