@@ -11,7 +11,7 @@ namespace {
 
 /// On the same points as `time_kernel`. Chamfer is only its two searches.
 void time_nanoflann(benchmark::State& state, const Kernel& kernel) {
-  constexpr Size leaf_size = 16;
+  constexpr Size leaf_size = 24;  // The best of 6 to 40, for each k and size.
   const Size size = state.range(0);
   const std::vector<float> xyz = kernel_inputs(size);
   std::vector<float> distances(size * kernel.k);

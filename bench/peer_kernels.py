@@ -90,7 +90,7 @@ class Libraries:
         if kernel == "fps":
             return samplers(n)
         searches: dict[str, Iterable[Search]] = {
-            "nanoflann": [partial(self.nanoflann_search, leaf=leaf) for leaf in (10, 20, 40)],
+            "nanoflann": [partial(self.nanoflann_search, leaf=leaf) for leaf in (12, 24, 40)],
             "pykdtree": [partial(pykdtree_search, leaf=leaf) for leaf in (16, 32)],
             "scipy": [partial(scipy_search, leaf=32, compact=compact) for compact in (False, True)],
             "open3d": [open3d_search],

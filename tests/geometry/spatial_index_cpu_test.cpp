@@ -105,7 +105,7 @@ TEST_CASE("an index takes under 20 bytes a point, and stays in the same memory w
   length = 3000;
   const detail::Tree<float>& tree = *detail::build_index(machine, {view}, detail::Order::spatial).trees;
   REQUIRE(&tree == first);
-  REQUIRE((tree.boxes[detail::box_columns] - tree.points[0]) * sizeof(float) < 20 * 3000);
+  REQUIRE((tree.boxes[detail::box_columns] - tree.points[0]) * Size{sizeof(float)} < Size{20} * 3000);
 }
 
 TEST_CASE("threads that share the sorting of a large cloud change no bit") {

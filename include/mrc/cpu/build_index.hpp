@@ -95,10 +95,10 @@ MRC_INLINE void enclose_boxes(const Tree<T>& tree) {
 /// until there are enough pieces for every thread to finish some on its own.
 template <class T>
 void sort_trees(Machine& machine, const Forest<T>& forest, Size size) {
-  constexpr Size least_piece = 4096;
+  constexpr Size least_piece = 4096, pieces_per_helper = 8;
   const Size count = forest.clouds * forest.sides;
   int rounds = 0;
-  while (count << rounds < 8 * (machine.threads() - 1) && size >> rounds > least_piece) ++rounds;
+  while (count << rounds < pieces_per_helper * (machine.threads() - 1) && size >> rounds > least_piece) ++rounds;
   for (int depth = 0; depth <= rounds; ++depth) {
     const bool last = depth == rounds;
     machine.for_ranges_simd<T, Workload::search>(

@@ -55,7 +55,7 @@ MRC_INLINE Cut<T> find_cut(const T* keys, Size count, Size wanted, T low, T high
 template <class P, class T>
 MRC_INLINE void partition(Columns<T> points, Size count, int axis, Cut<T> cut) {
   constexpr Size block = 8 * leaf_size;
-  alignas(64) T aside_values[point_columns * 2 * block];
+  alignas(64) T aside_values[2 * block * point_columns];
   const Columns<T> aside{aside_values, 2 * block};
   const Size set_aside = std::min(count, 2 * block);
   Range unread{std::min(count, block), std::min(count, block) + count - set_aside}, unwritten{0, count};
