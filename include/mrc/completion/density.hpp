@@ -58,9 +58,9 @@ class Densifier {
     neighbours_ = knn(backend, resident.view(), resident.view(), k);
     for (Size i = 0; i < std::ssize(points_); ++i) {
       const auto squares = neighbours_.squared_distances.begin() + i * k;
-      const Size near = std::upper_bound(squares, squares + k, reach * reach) - squares;
-      near_counts_.push_back(near);
-      const double area = near < 3 ? 0 : std::numbers::pi * squares[near - 1] / static_cast<double>(near);
+      const Size within = std::upper_bound(squares, squares + k, reach * reach) - squares;
+      near_counts_.push_back(within);
+      const double area = within < 3 ? 0 : std::numbers::pi * squares[within - 1] / static_cast<double>(within);
       // Doubtful points are scattered, so by area alone they would be the ones that multiply most.
       const float confidence = confidences[parents_[i]];
       const double solidity = std::isnan(confidence) ? 1 : std::pow(confidence, 4);

@@ -141,14 +141,14 @@ class NearestMany {
   /// Merges each pair of sorted runs of `half` entries, but leaves those from `wanted` on unsorted.
   MRC_INLINE void merge_halves(Range ranks, Size half, Size wanted) {
     for (Size step = half, partner = 2 * half - 1; step > 0; step /= 2, partner = step, ranks.end = wanted) {
-      for (Size far = ranks.begin + step; far < ranks.end; far = (far + 1) | step) {
-        const Match<P> a = at(far ^ partner), b = at(far);
+      for (Size upper = ranks.begin + step; upper < ranks.end; upper = (upper + 1) | step) {
+        const Match<P> a = at(upper ^ partner), b = at(upper);
         const auto swapped = b < a;
         Match<P> first = a, second = b;
         first.replace(swapped, b);
         second.replace(swapped, a);
-        first.store(ranks_, far ^ partner);
-        second.store(ranks_, far);
+        first.store(ranks_, upper ^ partner);
+        second.store(ranks_, upper);
       }
     }
   }

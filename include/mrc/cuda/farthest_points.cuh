@@ -52,9 +52,9 @@ bool sample_in_registers(Machine& machine, const Sampling& sampling) {
 
 inline void farthest_points(Machine& machine, const Sampling& sampling) {
   if (sampling.points.clouds * sampling.count == 0) return;
-  const bool small = sampling.points.size < std::max<Size>(machine.switchovers().indexed_sampling, 1);
-  if (small && (sample_in_registers<128, 4>(machine, sampling) || sample_in_registers<256, 8>(machine, sampling) ||
-                sample_in_registers<512, 16>(machine, sampling))) {
+  const bool few = sampling.points.size < std::max<Size>(machine.switchovers().indexed_sampling, 1);
+  if (few && (sample_in_registers<128, 4>(machine, sampling) || sample_in_registers<256, 8>(machine, sampling) ||
+              sample_in_registers<512, 16>(machine, sampling))) {
     return;
   }
   sample_indexed(machine, sampling);

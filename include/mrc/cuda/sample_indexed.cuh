@@ -33,9 +33,9 @@ struct GapTree {
     if (child >= index.nodes(level - 1)) return;
     if (!first_round) {
       const Rank rank = widest[first + child];
-      const bool near =
+      const bool reached =
           sample.at.finite() && index.boxes[first + child].squared_distance_to(sample.at) < value_of(rank);
-      if (!near && index_of(rank) != sample.index) return;
+      if (!reached && index_of(rank) != sample.index) return;
     }
     visits[first + atomicAdd(&counts.of_level[level - 1], 1)] = static_cast<Index>(child);
   }

@@ -29,9 +29,9 @@ void rotate(std::vector<Point<T>>& cloud, Axis about, double angle) {
 
 /// An axis-aligned bounding box, empty at first.
 struct Box {
-  static constexpr double far = std::numeric_limits<double>::infinity();
-  Point<double> min{far, far, far};
-  Point<double> max{-far, -far, -far};
+  static constexpr double unbounded = std::numeric_limits<double>::infinity();
+  Point<double> min{unbounded, unbounded, unbounded};
+  Point<double> max{-unbounded, -unbounded, -unbounded};
 
   void include(const Point<double>& point) {
     for (int axis = 0; axis < 3; ++axis) {

@@ -68,11 +68,11 @@ std::vector<Index> find_strays(B& backend, std::span<const Point<double>> cloud)
   }
   if (body.empty()) return {};
 
-  const float outer = detail::outer_radius(body), far = 2 * outer;
+  const float outer = detail::outer_radius(body), beyond = 2 * outer;
   const std::vector<float> gaps = distances(backend, local, body);
   std::vector<Index> strays;
   for (Index i = 0; i < std::ssize(local); ++i) {
-    if (gaps[i] > reach || detail::radius_of(local[i]) > far) strays.push_back(i);
+    if (gaps[i] > reach || detail::radius_of(local[i]) > beyond) strays.push_back(i);
     if (std::ssize(strays) * one_in > std::ssize(local)) return {};
   }
 
@@ -81,7 +81,7 @@ std::vector<Index> find_strays(B& backend, std::span<const Point<double>> cloud)
   const std::vector<float> fifths = distances(backend, suspects, suspects, 6);
   const double unlikely = std::min(reach, 0.15 / std::cbrt(static_cast<double>(suspects.size())));
   for (Size i = 0; i < std::ssize(suspects); ++i) {
-    if (fifths[i] < unlikely && detail::radius_of(suspects[i]) <= far) strays[i] = no_index;
+    if (fifths[i] < unlikely && detail::radius_of(suspects[i]) <= beyond) strays[i] = no_index;
   }
   std::erase(strays, no_index);
 

@@ -59,7 +59,11 @@ inline Hull convex_hull(const std::vector<Point<float>>& cloud, int dimensions) 
     for (int axis = 0; axis < dimensions; ++axis) coordinates.push_back(cloud[i % cloud.size()][axis]);
   }
   std::array<char, 256> message{};
+#ifdef _WIN32  // It has no fmemopen, so Qhull's words are lost.
+  const std::unique_ptr<FILE, int (*)(FILE*)> log(std::fopen("NUL", "w"), std::fclose);
+#else
   const std::unique_ptr<FILE, int (*)(FILE*)> log(fmemopen(message.data(), message.size() - 1, "w"), std::fclose);
+#endif
   if (!log) throw std::bad_alloc();
   const std::unique_ptr<qhT, void (*)(qhT*)> qh(new qhT, [](qhT* state) {
     int pieces = 0, bytes = 0;
@@ -103,7 +107,7 @@ template <GeometryBackend B>
 Traits local_traits(B& backend, std::span<const Point<float>> cloud) {
   const Hull solid = convex_hull(outermost(cloud), 3), outline = convex_hull(solid.corners, 2);
   const auto extent = [&](double x, double y) {
-    double least = Box::far, most = -Box::far;
+    double least = Box::unbounded, most = -Box::unbounded;
     for (const Point<float>& corner : outline.corners) {
       least = std::min(least, x * corner[0] + y * corner[1]);
       most = std::max(most, x * corner[0] + y * corner[1]);
