@@ -43,19 +43,50 @@ class Inverter {
   /// `scan` is finite and in the networks' frame. The result does not depend on earlier scans.
   Inversion operator()(const std::vector<Point<float>>& scan, const InversionCallback& callback = {},
                        Size variant = 0) {
-    Size done = 0, total = 0;
-    for (const Stage& stage : settings_.stages) total += stage.steps;
     start(scan, variant);
     for (const Stage& stage : settings_.stages) {
       begin(stage);
-      for (Size left = stage.steps; left > 0; left -= steps_between_calls) {
-        const Size steps = std::min(left, steps_between_calls);
-        tape_.backend().replay(steps, [this] { step(); });
-        done += steps;
-        if (callback && !callback(done, total)) return result();
-      }
+      if (!take_steps(stage.steps, callback)) break;
     }
     return result();
+  }
+
+  // The parts of the loop above, for those who write their own.
+
+  /// Goes back to the pretrained weights and picks the best candidate latent.
+  void start(const std::vector<Point<float>>& scan, Size variant = 0) {
+    objective_.set_scan(scan);
+    generator_.parameters().load(*prior_.weights);
+    adam_.reset();
+    if (!candidates_) candidates_.emplace(tape_, generator_, prior_.paper().model, settings_);
+    candidates_->choose(tape_, objective_, latent_, variant);
+  }
+
+  /// Sets the rates for a stage.
+  void begin(const Stage& stage) {
+    adam_.set_rate(latent_group, stage.latent_rate);
+    adam_.set_rate(weight_group, stage.weight_rate);
+  }
+
+  /// Moves the latent and the weights downhill. Allocates nothing after the first call, and reads nothing back.
+  void step() {
+    tape_.reset();
+    const Var<B> latent = tape_.variable(latent_);
+    const Clouds<B> cloud = generator_(latent);
+    adam_.minimise(objective_(latent, cloud).total);
+  }
+
+  Inversion result() {
+    tape_.reset();
+    const Var<B> latent = tape_.variable(latent_);
+    const Clouds<B> cloud = generator_(latent);
+    const InversionLoss<B> loss = objective_(latent, cloud);
+    const std::vector<T> code = to_host(latent);
+    return {to_points(to_host(cloud.xyz)),
+            {code.begin(), code.end()},
+            to_host(loss.total)[0],
+            to_host(tape_.backend(), loss.masked_points, 1)[0],
+            adam_.steps()};
   }
 
   /// The last scan's result again, after adding noise of this standard deviation to its latent.
@@ -74,49 +105,26 @@ class Inverter {
         generator_(tape_.upload(std::vector<T>(latent.begin(), latent.end()).data(), 1, std::ssize(latent))).xyz));
   }
 
-  // The parts of the loop above, for those who write their own.
-
-  /// Goes back to the pretrained weights and picks the best candidate latent.
-  void start(const std::vector<Point<float>>& scan, Size variant = 0) {
-    objective_.set_scan(scan);
-    generator_.parameters().load(*prior_.weights);
-    adam_.reset();
-    if (!candidates_) candidates_.emplace(tape_, generator_, prior_.paper().model, settings_);
-    candidates_->choose(tape_, objective_, latent_, variant);
-  }
-
-  void begin(const Stage& stage) {
-    adam_.set_rate(0, stage.latent_rate);
-    adam_.set_rate(1, stage.weight_rate);
-  }
-
-  /// Allocates nothing after the first call, and reads nothing back.
-  void step() {
-    tape_.reset();
-    const Var<B> latent = tape_.variable(latent_);
-    adam_.minimise(objective_(latent, generator_(latent)).total);
-  }
-
-  Inversion result() {
-    tape_.reset();
-    const Var<B> latent = tape_.variable(latent_);
-    const Clouds<B> cloud = generator_(latent);
-    const InversionLoss<B> loss = objective_(latent, cloud);
-    const std::vector<T> code = to_host(latent);
-    return {to_points(to_host(cloud.xyz)),
-            {code.begin(), code.end()},
-            to_host(loss.total)[0],
-            to_host(tape_.backend(), loss.masked_points, 1)[0],
-            adam_.steps()};
-  }
-
  private:
+  enum Group { latent_group, weight_group };  // In the order in which Adam is given them.
+
+  /// Several at a time, which a GPU replays as one graph. Returns false if the callback stops it.
+  bool take_steps(Size steps, const InversionCallback& callback) {
+    Size total = 0;
+    for (const Stage& stage : settings_.stages) total += stage.steps;
+    for (Size left = steps; left > 0; left -= steps_between_calls) {
+      tape_.backend().replay(std::min(left, steps_between_calls), [this] { step(); });
+      if (callback && !callback(adam_.steps(), total)) return false;
+    }
+    return true;
+  }
+
   Prior prior_;
   InversionSettings settings_;
   Tape<B> tape_;
   Objective<B> objective_;
   Generator<B> generator_;
-  Parameters<B> latent_store_;
+  Parameters<B> latent_store_;  ///< The latent is a parameter here, so that Adam can move it.
   Matrix<T> latent_;
   Adam<B> adam_;
   std::optional<Candidates<B>> candidates_;
