@@ -54,7 +54,7 @@ struct CompleteOptions : CommonOptions {
   std::vector<double> sensor;
   Size variants = 1;
   double jitter = 0;
-  bool force = false, single_resolution = false, generated_only = false;
+  bool force = false, keep_strays = false, single_resolution = false, generated_only = false;
 
   std::string by;
   std::vector<std::string> unlabelled, ignored;

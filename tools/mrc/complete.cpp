@@ -25,6 +25,7 @@ CompletionSettings settings_from(const CompleteOptions& options, const Prior& pr
   settings.min_confidence = options.min_confidence.value_or(settings.min_confidence);
   settings.views = options.views.value_or(settings.views);
   settings.steps = options.steps.value_or(settings.steps);
+  settings.ignore_strays = !options.keep_strays;
   settings.refuse_foreign = !options.force;
   if (options.steps) settings.paper.stages = schedule(*options.steps);
   if (options.single_resolution) settings.paper.use_single_resolution();

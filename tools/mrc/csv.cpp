@@ -22,16 +22,16 @@ std::vector<std::string> read_record(std::istream& stream) {
   return cells;
 }
 
-nlohmann::ordered_json cell_value(const std::string& cell) {
+Json cell_value(const std::string& cell) {
   if (cell.empty()) return nullptr;
   if (cell.size() > 1 && cell.front() == '"') return detail::word_of_cell(cell.substr(1, cell.size() - 2));
-  const auto number = nlohmann::ordered_json::parse(cell, nullptr, false);
-  return number.is_number() ? number : nlohmann::ordered_json(cell);
+  const auto number = Json::parse(cell, nullptr, false);
+  return number.is_number() ? number : Json(cell);
 }
 
 }  // namespace
 
-void write_csv(std::ostream& stream, const std::vector<std::string>& columns, const nlohmann::ordered_json& rows) {
+void write_csv(std::ostream& stream, const std::vector<std::string>& columns, const Json& rows) {
   for (const std::string& column : columns) stream << column << (&column == &columns.back() ? '\n' : ',');
   for (const auto& row : rows) {
     for (const std::string& column : columns) {
@@ -46,9 +46,9 @@ void write_csv(std::ostream& stream, const std::vector<std::string>& columns, co
   }
 }
 
-nlohmann::ordered_json read_csv(std::istream& stream) {
+Json read_csv(std::istream& stream) {
   const std::vector<std::string> columns = read_record(stream);
-  auto rows = nlohmann::ordered_json::array();
+  auto rows = Json::array();
   while (stream) {
     const std::vector<std::string> cells = read_record(stream);
     if (cells.size() != columns.size()) continue;

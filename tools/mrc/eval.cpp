@@ -1,9 +1,9 @@
 #include <algorithm>
 #include <iomanip>
 #include <iostream>
-#include <nlohmann/json.hpp>
 
 #include "console.hpp"
+#include "json.hpp"
 #include "mrc/cpu/cpu.hpp"
 #include "mrc/geometry/metrics.hpp"
 #include "mrc/io/cloud_file.hpp"
@@ -41,7 +41,7 @@ Scores score(Cpu& cpu, const EvalOptions& options, const fs::path& output_path, 
           100 * a.recall, 1e4 * a.of_truth.ucd, 1e2 * a.of_truth.uhd};
 }
 
-nlohmann::ordered_json with_scores(nlohmann::ordered_json object, const Scores& scores) {
+Json with_scores(Json object, const Scores& scores) {
   for (std::size_t i = 0; i < columns.size(); ++i) object[columns[i].key] = scores[i];
   return object;
 }
@@ -55,7 +55,7 @@ ExitCode run(const EvalOptions& options) {
   }
   Cpu cpu(options.threads);
   const std::vector<fs::path> truths = list_clouds({options.truth});
-  auto each = nlohmann::ordered_json::array();
+  auto each = Json::array();
   Scores mean{};
   for (const fs::path& truth : truths) {
     const fs::path output = folders ? options.output / truth.filename() : options.output;
@@ -73,7 +73,7 @@ ExitCode run(const EvalOptions& options) {
   if (options.json) {
     auto result = with_scores({{"clouds", truths.size()}, {"unit", unit}, {"threshold", options.threshold}}, mean);
     result["each"] = each;
-    std::cout << result.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace) << '\n';
+    std::cout << json_text(result) << '\n';
     return done;
   }
   if (folders) std::cout << "Means over " << truths.size() << " clouds. ";

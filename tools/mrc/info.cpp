@@ -2,13 +2,12 @@
 #include <iostream>
 
 #include "commands.hpp"
+#include "json.hpp"
 #include "mrc/io/cloud_file.hpp"
 #include "mrc/io/prior_file.hpp"
 
 namespace mrc::cli {
 namespace {
-
-using Json = nlohmann::ordered_json;
 
 Json describe_clouds(const fs::path& path) {
   const std::vector<Cloud> clouds = read_stored_clouds(path);
@@ -39,18 +38,16 @@ Json describe_prior(const fs::path& path) {
           {"data", nlohmann::json(prior.data)}};
 }
 
-std::string text_of(const Json& value) { return value.dump(-1, ' ', false, Json::error_handler_t::replace); }
-
 }  // namespace
 
 ExitCode run(const InfoOptions& options) {
   const Json info =
       options.file.extension() == ".safetensors" ? describe_prior(options.file) : describe_clouds(options.file);
   if (options.json) {
-    std::cout << text_of(info) << '\n';
+    std::cout << json_text(info) << '\n';
   } else {
     for (const auto& [key, value] : info.items())
-      std::cout << std::left << std::setw(12) << key << text_of(value) << '\n';
+      std::cout << std::left << std::setw(12) << key << json_text(value) << '\n';
   }
   return done;
 }

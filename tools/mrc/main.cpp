@@ -94,6 +94,7 @@ void add_complete(CLI::App& parent, Action& action) {
       ->expected(3)
       ->allow_extra_args(false);
   app.add_flag("--force", o.force, "Complete scans that are not of the prior's kind");
+  app.add_flag("--keep-strays", o.keep_strays, "Take far stray points as part of the shape");
   app.add_option("--variants", o.variants, "Write this many different completions of each scan")
       ->check(CLI::Range(1, 1000));
   app.add_option("--jitter", o.jitter, "Add noise of this size to the latent");

@@ -25,11 +25,6 @@ Json or_null(const std::optional<T>& value) {
   return value ? Json(*value) : Json();
 }
 
-/// File names need not be UTF-8.
-std::string json_text(const Json& json, int indent = -1) {
-  return json.dump(indent, ' ', false, Json::error_handler_t::replace);
-}
-
 bool is_json(const fs::path& path) { return detail::lower_case(path.extension().string()) == ".json"; }
 
 std::vector<std::string> keys_of(const Json& row) {

@@ -3,18 +3,15 @@
 // The table of a run: a row for each plant, or for each scan that failed.
 
 #include <map>
-#include <nlohmann/json.hpp>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include "commands.hpp"
+#include "json.hpp"
 #include "mrc/completion/trait_estimate.hpp"
 
 namespace mrc::cli {
-
-/// An object for one row, or an array of them.
-using Json = nlohmann::ordered_json;
 
 struct ReportRow {
   fs::path scan, output;

@@ -34,6 +34,16 @@ void drop_additions_below(Completion& completion, double floor, Axis up) {
   completion.confidences.resize(kept);
 }
 
+/// In floats, and with a context whose index is freed at once, which halves the memory of a large scan.
+std::vector<Index> nearest_points(std::span<const Point<double>> queries, const std::vector<Point<double>>& scan,
+                                  int threads) {
+  const Frame frame{queries.front(), bounds(scan).longest_side()};
+  std::vector<Point<float>> local(queries.size());
+  std::ranges::transform(queries, local.begin(), [&](const Point<double>& query) { return frame.enter(query); });
+  Cpu cpu(threads);
+  return knn(cpu, points(local), points(frame.enter(scan)), 1).indices;
+}
+
 void add_source_rows(Cloud& cloud) {
   std::vector<std::int32_t> rows;
   for (Index row = 0; std::ssize(rows) < cloud.size(); ++row) {
@@ -146,8 +156,7 @@ ReportRow ScanWorker::complete_plant(Variant& variant, const Plant& plant, const
   added.confidences.insert(added.confidences.end(), completion.confidences.begin(), completion.confidences.end());
   completion = {};  // A large scan needs the memory for the search.
   if (added.size() > first && !colour_fields(cloud).empty()) {
-    const auto fresh = std::span<const Point<double>>(added.points).subspan(first);
-    for (const Index nearest : knn(cpu_, points(fresh), points(scan), 1).indices)
+    for (const Index nearest : nearest_points(std::span(added.points).subspan(first), scan, cpu_.threads()))
       added.sources.push_back(plant.rows[nearest]);
   } else if (added.size() > first && plant.label) {
     added.sources.resize(added.size(), plant.rows.front());

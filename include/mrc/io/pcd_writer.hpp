@@ -81,6 +81,7 @@ inline void write_pcd(std::ostream& stream, const Cloud& cloud) {
          << cloud.size() << "\nDATA " << (as_floats ? "binary\n" : "ascii\n");
   if (as_floats) return write_records(stream, cloud.points, coordinates, fields);
   std::vector<TableField> columns;
+  columns.reserve(fields.size());
   for (const StoredField& field : fields) columns.push_back({field.values});
   write_table_rows(stream, cloud, columns, ' ');
 }
