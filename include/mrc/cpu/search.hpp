@@ -48,11 +48,11 @@ template <class T>
 bool repays_index(const Machine& machine, const Search<T>& search, Size directions) {
   // The unit is one pack of distances in a scan. A point that gets into a list costs a unit for each further rank. Most
   // of the first points do, and in a cloud that is sorted along some axis, many of the later ones.
-  constexpr Size indexing_a_reference = 16, indexing_a_query = 24;
+  constexpr Size sorting_a_point = 16, walking_for_a_query = 12;
   const Size n = search.queries.size, m = search.references.size, k = search.ranks();
   const double scanning = static_cast<double>(k - 1) * std::max(std::min(m, 48 * k), m / 3) + m;
   return directions * ceil_div(n, search_lanes<T>(machine.isa())) * scanning >
-         indexing_a_reference * m + indexing_a_query * n;
+         sorting_a_point * (m + n) + directions * walking_for_a_query * n;
 }
 
 /// Meets every reference, in order.
@@ -68,7 +68,7 @@ void search_by_scan(Machine& machine, const Search<T>& search) {
         for (Size item = items.begin; item < items.end; ++item) {
           const Size cloud = item / blocks, begin = item % blocks * widest_pack, length = queries.length(cloud);
           for (Size first = begin; first < std::min(begin + widest_pack, queries.size); first += P::lanes) {
-            T xyz[3 * P::lanes];
+            T xyz[3 * P::lanes];  // Lanes past the length are infinitely far, so they find nothing.
             for (Size lane = 0; lane < P::lanes; ++lane) {
               MRC_UNROLL
               for (int axis = 0; axis < 3; ++axis) {
@@ -103,8 +103,14 @@ MRC_INLINE void walk_packet(const Search<T> search, Size cloud, Columns<T> packe
   for_each_query([&](Index query, int) MRC_INLINE_LAMBDA { search.prefetch(cloud, query); });
   List list(search.ranks(), scratch);
   Walk<P> walk(references, packet);
-  for (Size leaf = 0; (leaf = walk.next_leaf(list.worst())) != walk.done;) {
-    list.meet_leaf(queries, references.points.from_row(leaf * leaf_size));
+  // Choosing leaves one by one spares a long list some insertions. A short one loses more to mispredicted branches.
+  const bool in_bulk = search.k <= 6;
+  while (true) {
+    auto [first, which] = walk.next(list.worst(), in_bulk);
+    if (which == 0) break;
+    for (; which != 0; which &= which - 1) {
+      list.meet_leaf(queries, references.points.from_row((first + std::countr_zero(which)) * leaf_size));
+    }
   }
   list.finish();
   for_each_query([&](Index query, int lane)

@@ -13,7 +13,12 @@ template <class P>
 class Walk {
  public:
   using T = typename P::T;
-  static constexpr Size done = -1;
+
+  /// Bit i of `which` stands for leaf `first + i`.
+  struct Leaves {
+    Size first;
+    unsigned which;
+  };
 
   MRC_INLINE Walk(const Tree<T>& tree, Columns<T> packet)
       : tree_(tree), packet_(packet), queries_(PointPack<P>::load(packet, 0)), level_(tree.top) {
@@ -24,32 +29,41 @@ class Walk {
     open(0, queries_.present());
   }
 
-  /// The next leaf that could hold a point that precedes `worst` in some lane, or `done`.
-  MRC_INLINE Size next_leaf(const Match<P>& worst) {
+  /// More leaves that could hold a point that precedes `worst` in some lane, or none at the end. With `in_bulk`, it
+  /// gives sibling leaves together, in no order, as soon as every query has a bound.
+  MRC_INLINE Leaves next(const Match<P>& worst, bool in_bulk) {
     P farthest(0);
     farthest.replace(queries_.present(), worst.distance);
-    const P reach(farthest.greatest());
-    while (true) {
+    const T reach = farthest.greatest();
+    while (level_ <= tree_.top) {
       Siblings& siblings = path_[level_];
+      if (in_bulk && level_ == 0 && reach < infinite<T>) {
+        ++level_;
+        const unsigned which =
+            needed_leaves(siblings.first, worst.distance) & less_bits(siblings.turns, P(infinite<T>));
+        if (which != 0) return {siblings.first, which};
+        continue;
+      }
       P turns = siblings.turns;
-      turns.replace_if_less(reach, siblings.distances, P(infinite<T>));
+      turns.replace_if_less(P(reach), siblings.distances, P(infinite<T>));
       const T turn = turns.least();
       if (turn == infinite<T>) {
-        if (++level_ > tree_.top) return done;
+        ++level_;
         continue;
       }
       const Columns<T> boxes = tree_.boxes.from_row(tree_.level_begin[level_] + siblings.first);
       const int lane = lowest_of(boxes[index_column], equal(turns, P(turn)).bits());
-      // With its lowest index, a box of ties is ruled out as one point would be, so duplicates cost nothing.
+      // With its lowest index, a box of ties is ruled out as one point would be, so duplicates are not all met.
       const Match<P> best_case{BoxPack<P>::broadcast(boxes, lane).squared_distance(queries_),
                                P(boxes[index_column][lane])};
       siblings.turns.replace(equal(P::load(boxes[index_column]), best_case.index), P(infinite<T>));
       const auto in_need = best_case < worst;
       if (in_need.bits() == 0) continue;
-      if (level_ == 0) return siblings.first + lane;
+      if (level_ == 0) return {siblings.first, 1U << lane};
       --level_;
       open((siblings.first + lane) * P::lanes, in_need);
     }
+    return {};
   }
 
  private:
@@ -75,6 +89,18 @@ class Walk {
       if (indices[std::countr_zero(tied)] < indices[lowest]) lowest = std::countr_zero(tied);
     }
     return lowest;
+  }
+
+  /// Which of a pack of leaves are within some query's bound.
+  MRC_INLINE unsigned needed_leaves(Size first, const P& bounds) const {
+    const auto boxes = BoxPack<P>::load(tree_.boxes, first);
+    T bound[P::lanes];
+    bounds.store(bound);
+    P excess(infinite<T>);
+    MRC_UNROLL
+    for (Size i = 0; i < P::lanes; ++i)
+      excess.lower(boxes.squared_distance(PointPack<P>::broadcast(packet_, i)) - P(bound[i]));
+    return ~less_bits(P(0), excess);
   }
 
   MRC_INLINE void open(Size first, const typename P::Mask& in_need) {
