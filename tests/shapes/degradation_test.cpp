@@ -20,21 +20,6 @@ TEST_CASE("a scanner sees the faces of a box that are turned to it") {
   REQUIRE(seen_behind == 0);
 }
 
-TEST_CASE("a face at a grazing angle is kept only when asked, and the back never") {
-  Random random(30);
-  const std::vector<Point<double>> box = carton(random, 20000);
-  const Box extent = bounds(box);
-  const auto share_seen = [&](Grazing grazing, int axis, double side) {
-    const auto on_face = [&](const Point<double>& point) { return point[axis] == side; };
-    const auto seen = select(box, visible_points(box, {0, 0.26}, 0.02, grazing));  // The top is 75 degrees off.
-    return static_cast<double>(std::ranges::count_if(seen, on_face)) /
-           static_cast<double>(std::ranges::count_if(box, on_face));
-  };
-  REQUIRE(share_seen(Grazing::lost, 2, extent.max[2]) < 0.5);
-  REQUIRE(share_seen(Grazing::kept, 2, extent.max[2]) > 0.95);
-  REQUIRE(share_seen(Grazing::kept, 0, extent.min[0]) < 0.1);
-}
-
 TEST_CASE("each kind of degradation does its part, and only when asked") {
   Random random(31);
   const std::vector<Point<double>> box = carton(random, 4000);

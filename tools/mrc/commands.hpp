@@ -97,7 +97,6 @@ struct SynthOptions : CommonOptions {
   std::vector<fs::path> clouds;
   fs::path output;
   std::optional<PlantForm> form;
-  std::optional<double> shortest;
   Size count = 1, points = 2048;
   double occluded = 0.5, sparse = 0, noise = 0.002;
   bool scans = false;

@@ -131,7 +131,6 @@ constexpr NamedSetting training_settings[] = {
     {compact_model, "--occluded", "The share of scans with a part hidden (0.65)"},
     {compact_model, "--sparse", "The share of scans with few points (0.3)"},
     {compact_model, "--noise", "The most noise, in diagonals (0.004)"},
-    {compact_model, "--grazing", "The share of scans that keep faces seen at a grazing angle (0)"},
     {compact_model, "--discriminators", "Discriminators, 0 to 3 (0)"},
     {compact_model, "--adversarial-weight", "Their weight in the loss (0.002)"},
     {compact_model, "--normal-weight", "The weight of the normal regulariser (0)"},
@@ -209,8 +208,6 @@ void add_synth(CLI::App& parent, Action& action) {
                          {"seedling", PlantForm::seedling},
                          {"compound", PlantForm::compound}},
                         "The kind of plant (default: all)");
-  app.add_option("--shortest", o.shortest, "A carton's sides are from this to 1 long (default: 0.2)")
-      ->check(CLI::Range(0.001, 1.0));
   app.add_flag("--scans", o.scans, "Write pairs: the shapes to truth/ and their scans to scan/");
   app.add_option("--occluded", o.occluded, "The share of scans with a part hidden (default: 0.5)")
       ->check(CLI::Range(0.0, 1.0));

@@ -18,10 +18,8 @@ Cloud generate_shape(Cpu& cpu, const SynthOptions& options, Random& random) {
   std::vector<Point<double>> dense;
   if (options.shape == "plant") {
     dense = options.form ? plant(random, count, *options.form) : plant(random, count);
-  } else if (options.shape == "carton") {
-    dense = options.shortest ? carton(random, count, *options.shortest) : carton(random, count);
   } else {
-    dense = furniture(random, count);
+    dense = options.shape == "carton" ? carton(random, count) : furniture(random, count);
   }
   const std::vector<Point<float>> local = Frame{}.enter(dense);
   Cloud shape;
@@ -48,7 +46,6 @@ ExitCode run(const SynthOptions& options) {
   if (given == options.clouds.empty())
     throw UsageError("'mrc synth scan' needs clouds to scan, and the other shapes take none");
   if (options.form && options.shape != "plant") throw UsageError("--form is for plants");
-  if (options.shortest && options.shape != "carton") throw UsageError("--shortest is for cartons");
   const std::vector<fs::path> sources = given ? list_clouds(options.clouds) : std::vector<fs::path>{options.shape};
   const auto path_of = [&](const char* folder, const fs::path& source, Size i) {
     return options.output / (options.scans ? folder : "") / numbered(source.stem().string(), i);

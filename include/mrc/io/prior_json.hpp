@@ -30,7 +30,7 @@ MRC_JSON_FIELDS(Placement, centre, scale, rotation)
 MRC_JSON_FIELDS(PaperTraining, batch, critic_steps, rate, penalty_weight, patch_weight, seed, placement)
 MRC_JSON_FIELDS(CompactSettings, scan_points, patches, patch_points, latent, nodes, width, heads, encoder_blocks,
                 decoder_blocks, twigs, leaves, discriminators)
-MRC_JSON_FIELDS(Degradation, all_round, occluded, sparse, noise, grazing)
+MRC_JSON_FIELDS(Degradation, all_round, occluded, sparse, noise)
 MRC_JSON_FIELDS(CompactTraining, batch, rate, seed, placement, degradation, stretch, bend, resolutions, hidden_weight,
                 normal_weight, curvature_weight, adversarial_weight)
 

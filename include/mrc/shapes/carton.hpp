@@ -7,10 +7,9 @@
 
 namespace mrc {
 
-/// `count` points spread at random over a closed box of random proportions, centred on the origin. Each side is
-/// from `shortest` to 1 long.
-inline std::vector<Point<double>> carton(Random& random, Size count, double shortest = 0.2) {
-  const Point<double> sides{random.uniform(shortest, 1), random.uniform(shortest, 1), random.uniform(shortest, 1)};
+/// `count` points spread at random over a closed box of random proportions, centred on the origin.
+inline std::vector<Point<double>> carton(Random& random, Size count) {
+  const Point<double> sides{random.uniform(0.2, 1), random.uniform(0.2, 1), random.uniform(0.2, 1)};
   const Point<double> areas{sides[1] * sides[2], sides[0] * sides[2], sides[0] * sides[1]};
   std::vector<Point<double>> cloud(count);
   for (Point<double>& point : cloud) {

@@ -18,7 +18,6 @@ struct Degradation {
   double occluded = 0.65;   ///< The share of scans of which something in front hides a part.
   double sparse = 0.3;      ///< The share of scans with only a few hundred points.
   double noise = 0.004;     ///< The largest standard deviation, in diagonals of the cloud's box.
-  double grazing = 0;       ///< The share of scans that keep the surfaces which they see at a grazing angle.
 
   bool operator==(const Degradation&) const = default;
 };
@@ -61,12 +60,8 @@ VirtualScan<T> degrade(const std::vector<Point<T>>& cloud, double spacing, const
   const Viewpoint view = Viewpoint::random(random);
   VirtualScan<T> scan{{}, std::vector<Index>(cloud.size()), view};
   std::iota(scan.seen.begin(), scan.seen.end(), 0);
-  if (const double kind = random.uniform(); kind >= degradation.all_round) {
-    const bool kept = 1 - kind <= degradation.grazing * (1 - degradation.all_round);
-    // Keeping them also widens any gap between the discs, so those must be larger.
-    const double radius = spacing * (random.uniform(0.6, 1.4) + (kept ? 0.4 : 0));
-    scan.seen = visible_points(cloud, view, radius, kept ? Grazing::kept : Grazing::lost);
-  }
+  if (random.uniform() >= degradation.all_round)
+    scan.seen = visible_points(cloud, view, spacing * random.uniform(0.6, 1.4));
   if (random.uniform() < degradation.occluded)
     detail::occlude(cloud, view, random.uniform(0.1, 0.5), random, scan.seen);
 

@@ -30,16 +30,9 @@ void face_sensor(std::vector<Point<T>>& cloud, Viewpoint view) {
   rotate(cloud, Axis::y, view.elevation);
 }
 
-/// What a sensor makes of a surface that it sees from more than about 60 degrees off its normal.
-enum class Grazing {
-  lost,
-  kept,  ///< Whole up to about 80 degrees, and ever more sparsely beyond.
-};
-
 /// The points that no nearer point covers. Each covers a disc of `radius`, which should close the gaps between them.
 template <class T>
-std::vector<Index> visible_points(std::vector<Point<T>> cloud, Viewpoint view, double radius,
-                                  Grazing grazing = Grazing::lost) {
+std::vector<Index> visible_points(std::vector<Point<T>> cloud, Viewpoint view, double radius) {
   face_sensor(cloud, view);
   const Box box = bounds(cloud);
 
@@ -47,24 +40,20 @@ std::vector<Index> visible_points(std::vector<Point<T>> cloud, Viewpoint view, d
   const double cell = std::max(radius / (reach + 0.5), box.longest_side() / most_cells);
   const auto along = [&](double value, int axis) { return static_cast<Size>((value - box.min[axis]) / cell) + reach; };
   const Size width = along(box.max[1], 1) + reach + 1, height = along(box.max[2], 2) + reach + 1;
-  std::vector<T> front(width * height, std::numeric_limits<T>::lowest());
   const auto cell_of = [&](const Point<T>& point) { return along(point[2], 2) * width + along(point[1], 1); };
-  const auto over_disc = [&](const Point<T>& point, const auto& visit) {
+
+  std::vector<T> front(width * height, std::numeric_limits<T>::lowest());
+  for (const Point<T>& point : cloud) {
     T* const centre = front.data() + cell_of(point);
     for (Size v = -reach; v <= reach; ++v) {
       const Size half = std::abs(v) == reach ? reach - 1 : reach;
-      for (Size u = -half; u <= half; ++u) visit(centre[v * width + u]);
+      for (Size u = -half; u <= half; ++u) centre[v * width + u] = std::max(centre[v * width + u], point[0]);
     }
-  };
-  for (const Point<T>& point : cloud) over_disc(point, [&](T& depth) { depth = std::max(depth, point[0]); });
-
+  }
   std::vector<Index> visible;
   const double slack = 2 * radius;  // Without it a slanted surface would hide itself.
   for (Index i = 0; i < std::ssize(cloud); ++i) {
-    T cover = front[cell_of(cloud[i])];
-    // The discs of a steep surface overlap like tiles on a roof. The farthest cover nearby is the surface itself.
-    if (grazing == Grazing::kept) over_disc(cloud[i], [&](T depth) { cover = std::min(cover, depth); });
-    if (cloud[i][0] >= cover - slack) visible.push_back(i);
+    if (cloud[i][0] >= front[cell_of(cloud[i])] - slack) visible.push_back(i);
   }
   return visible;
 }
