@@ -16,7 +16,7 @@ int main(int argc, char** argv) try {
 
   // The scan in the networks' frame, at each resolution and with its features. Its tape is never reset.
   const mrc::Cloud cloud = mrc::read_cloud(argv[2]);
-  const mrc::Frame frame = mrc::scan_frame(prior, cloud.points, mrc::Axis::z);
+  const mrc::Frame frame = mrc::scan_frame(prior, mrc::bounds(cloud.points), mrc::Axis::z);
   const std::vector<mrc::Point<float>> local = frame.enter(cloud.points);
   mrc::Tape scan_tape(cpu);
   const mrc::Clouds<mrc::Cpu> uploaded{scan_tape.upload(local[0].data(), std::ssize(local), 3)};
