@@ -1,7 +1,9 @@
+#include <cstdlib>
 #include <string>
 #include <vector>
 
 #include "c_interface.hpp"
+#include "feature_rows.hpp"
 #include "limits.hpp"
 #include "mrc/cpu/cpu.hpp"
 #include "rows.hpp"
@@ -57,5 +59,6 @@ void add_cpu_rows() {
 int main(int argc, char** argv) {
   mrc::bench::add_rows<mrc::Cpu>({{1, 2048}, {32, 2048}});
   mrc::bench::add_cpu_rows();
+  if (const char* folder = std::getenv("MRC_BENCH_FILES")) mrc::bench::add_feature_rows(folder);
   return mrc::bench::run_rows(argc, argv);
 }
