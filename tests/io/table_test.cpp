@@ -82,6 +82,15 @@ TEST_CASE("ambiguous or damaged text is refused with the cause") {
   check_rejected("a.xyz", wide, "more columns than the limit");
 }
 
+TEST_CASE("a table of positions needs no heights, and its first row is never taken for a title") {
+  const TemporaryFolder folder;
+  CHECK(mrc::read_positions(folder.write("a.csv", "id,y,x\n7,2,1\n")).points == PointList{{1, 2, 0}});
+  CHECK(mrc::read_positions(folder.write("a.csv", "name,x,y\nA,,2\nB,3,4\n")).dropped == 1);
+  CHECK_THROWS_WITH(mrc::read_positions(folder.write("a.csv", "name,x,y\nA,about 1,2\nB,3,4\n")),
+                    Catch::Contains("line 2"));
+  check_rejected("a.csv", "name,x,y,z\n\"two\nlines\",1,2,3\n", "quote is not closed");
+}
+
 TEST_CASE("labels that are words come back from text, and no spreadsheet runs them") {
   const mrc::Cloud cloud = read_bytes("a.csv", "x,y,z,plant\n1,2,3,\"B 2, \"\"tall\"\"\"\n1,2,4,=cmd()\n1,2,5,\n");
   const std::vector<std::string> words{"B 2, \"tall\"", "=cmd()"};

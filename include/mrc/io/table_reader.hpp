@@ -77,12 +77,15 @@ class TableReader {
         if (cell.empty()) continue;
         run = parse_cell(cell) || is_missing_value(cell) ? run + 1 : 0;
         numbers += run > 0 ? 1 : 0;
-        if (run < needed_axes_ && !(has_header && numbers >= 2 && cells_.size() >= header_->names.size())) continue;
+        if (run < needed_axes_ &&
+            !(has_header && numbers >= needed_axes_ - 1 && cells_.size() >= header_->names.size()))
+          continue;
         separator_ = separator;
         return true;
       }
-      is_damaged_row = is_damaged_row || (numbers >= 2 && (has_header || parse_cell(cells_.front())));
+      is_damaged_row = is_damaged_row || (numbers >= needed_axes_ - 1 && (has_header || parse_cell(cells_.front())));
     }
+    if (has_header && std::ranges::count(line, '"') % 2 == 1) reader_.fail_on_line("a quote is not closed on its line");
     if (is_damaged_row) reader_.fail_on_line("expected numbers for x, y and z, found ", excerpt(line), number_advice);
     return false;
   }
