@@ -56,6 +56,11 @@ def mrc(folder: Path, arguments: str) -> None:
     subprocess.run(command, cwd=folder, check=True, stdout=subprocess.DEVNULL)
 
 
+def peak_bytes(folder: Path) -> int:
+    """Of the last command."""
+    return 1024 * int((folder / "out/peak").read_text())
+
+
 def make_files(folder: Path) -> None:
     """A coloured scan of a generated plant, in map coordinates, written by the peers."""
     (folder / "out").mkdir(exist_ok=True)
@@ -127,17 +132,14 @@ def time_features(folder: Path) -> None:
     mrc(folder, "synth scan out/plants -o out/scans")
     for options in ("", " --report out/report.csv"):
         batch = best_of(partial(mrc, folder, f"complete out/scans -o out/completed --force{options}")) / 100
-        print(
-            f"\nA folder of 100 scans{options}: {batch:.1f} ms each, {int((folder / 'out/peak').read_text()) // 1024} MB"
-        )
+        print(f"\nA folder of 100 scans{options}: {batch:.1f} ms each, {peak_bytes(folder) / 1e6:.0f} MB")
 
 
 def time_scaling(folder: Path) -> None:
     for feature in ("default", "traits"):
         for size in ("large", "huge"):
             ms = best_of(partial(mrc, folder, COMMANDS[feature].format(size)))
-            peak = 1024 * int((folder / "out/peak").read_text())
-            print(f"{feature}, {SIZES[size]} points: {ms:.0f} ms, {peak / SIZES[size]:.0f} bytes a point")
+            print(f"{feature}, {SIZES[size]} points: {ms:.0f} ms, {peak_bytes(folder) / SIZES[size]:.0f} bytes a point")
 
 
 def main() -> None:

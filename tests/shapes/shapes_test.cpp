@@ -11,14 +11,14 @@
 namespace mrc::test {
 namespace {
 
-/// Families 0 to 3 are the plant forms; then come any plant, furniture and cartons.
-constexpr int shape_families = 7;
+/// Families 0 to 4 are the plant forms; then come any plant, furniture and cartons.
+constexpr int shape_families = 8;
 
 std::vector<Point<double>> shape_of_family(int family, int seed, Size count) {
   Random random(seed);
-  if (family < 4) return plant(random, count, static_cast<PlantForm>(family));
-  if (family == 4) return plant(random, count);
-  return family == 5 ? furniture(random, count) : carton(random, count);
+  if (family < 5) return plant(random, count, static_cast<PlantForm>(family));
+  if (family == 5) return plant(random, count);
+  return family == 6 ? furniture(random, count) : carton(random, count);
 }
 
 double shape_extent(const std::vector<Point<double>>& cloud, int axis) {

@@ -206,8 +206,9 @@ void add_synth(CLI::App& parent, Action& action) {
                         {{"grass", PlantForm::grass},
                          {"rosette", PlantForm::rosette},
                          {"seedling", PlantForm::seedling},
-                         {"compound", PlantForm::compound}},
-                        "The kind of plant (default: all)");
+                         {"compound", PlantForm::compound},
+                         {"cereal", PlantForm::cereal}},
+                        "The kind of plant (default: any but cereal)");
   app.add_flag("--scans", o.scans, "Write pairs: the shapes to truth/ and their scans to scan/");
   app.add_option("--occluded", o.occluded, "The share of scans with a part hidden (default: 0.5)")
       ->check(CLI::Range(0.0, 1.0));

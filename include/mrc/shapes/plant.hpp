@@ -6,6 +6,7 @@
 #include "mrc/core/error.hpp"
 #include "mrc/core/points.hpp"
 #include "mrc/core/random.hpp"
+#include "mrc/shapes/cereal.hpp"
 #include "mrc/shapes/grass.hpp"
 #include "mrc/shapes/rosette.hpp"
 #include "mrc/shapes/seedling.hpp"
@@ -14,7 +15,7 @@
 
 namespace mrc {
 
-enum class PlantForm : std::uint8_t { grass, rosette, seedling, compound };
+enum class PlantForm : std::uint8_t { grass, rosette, seedling, compound, cereal };
 
 /// `count` points in random order, uniform by area over a random plant of the given form. z is up and the stem starts
 /// at the origin; size and heading are arbitrary. Throws std::invalid_argument if `count` is negative.
@@ -28,6 +29,8 @@ inline std::vector<Point<double>> plant(Random& random, Size count, PlantForm fo
     add_rosette(surface, random);
   } else if (form == PlantForm::seedling) {
     add_seedling(surface, random);
+  } else if (form == PlantForm::cereal) {
+    (chance(random, 0.55) ? add_tall_cereal : add_tillered_cereal)(surface, random);
   } else if (chance(random, 0.55)) {
     add_soybean(surface, random);
   } else {
@@ -36,7 +39,7 @@ inline std::vector<Point<double>> plant(Random& random, Size count, PlantForm fo
   return surface.sample(random, count);
 }
 
-/// The same with a random form: 45% grass, 7% rosette, 22% seedling and 26% compound.
+/// The same with a random young plant: 45% grass, 7% rosette, 22% seedling and 26% compound.
 inline std::vector<Point<double>> plant(Random& random, Size count) {
   const double pick = random.uniform();
   if (pick < 0.45) return plant(random, count, PlantForm::grass);
