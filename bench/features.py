@@ -78,8 +78,9 @@ def make_files(folder: Path) -> None:
         if name == "huge":
             continue
         open3d.io.write_point_cloud(str(folder / f"{name}.pcd"), cloud.translate([-4e5, -5e6, 0]))
-        las = laspy.create(point_format=7, file_version="1.4")
-        las.header.scales, las.header.offsets = [1e-4] * 3, [4e5, 5e6, 0]
+        header = laspy.LasHeader(point_format=7, version="1.4")
+        header.scales, header.offsets = [1e-4] * 3, [4e5, 5e6, 0]
+        las = laspy.LasData(header)
         las.xyz = xyz
         las.red, las.green, las.blue = 257 * colours.T
         for extension in ("las", "laz"):

@@ -8,7 +8,7 @@
 #include <utility>
 #include <vector>
 
-#include "mrc/geometry/frame.hpp"
+#include "mrc/geometry/local_cloud.hpp"
 #include "mrc/geometry/spacing.hpp"
 
 namespace mrc {
@@ -89,9 +89,7 @@ std::vector<Index> split_by_stems(B& backend, const std::vector<Point<double>>& 
   constexpr float cost_of_air = 4;
   constexpr Size most_nodes = 1 << 19;
   const Frame frame{plot.front(), 1, up};
-  const std::vector<Point<float>> cloud = frame.enter(plot);
-  std::vector<Point<float>> nodes;
-  for (Size i = 0; i < std::ssize(cloud); i += ceil_div(std::ssize(cloud), most_nodes)) nodes.push_back(cloud[i]);
+  const std::vector<Point<float>> cloud = KeptPoints{plot}.in(frame), nodes = at_most<float>(most_nodes, cloud);
 
   std::vector<detail::Claim> claims = detail::nearest_stems(backend, nodes, stems, frame);
   for (detail::Claim& claim : claims) claim.cost *= cost_of_air;
