@@ -17,13 +17,17 @@ install(DIRECTORY ${PROJECT_BINARY_DIR}/package/ DESTINATION ${package_dir})
 install(FILES cmake/targets.cmake DESTINATION ${package_dir})
 
 if(MRC_BUILD_TOOLS)
+  # One search path serves the build and the install. CMake would otherwise pad the build's with empty entries, which
+  # make the loader search the current folder.
+  set(one_search_path BUILD_WITH_INSTALL_RPATH ON INSTALL_RPATH_USE_LINK_PATH ON)
+  set_target_properties(mrc PROPERTIES ${one_search_path} INSTALL_RPATH "$ORIGIN/../lib/mrc;$ORIGIN/../laszip/lib")
+
   # The command takes along the libraries that a plain system lacks.
-  set_target_properties(mrc PROPERTIES INSTALL_RPATH $ORIGIN/../lib/mrc)
   install(TARGETS mrc RUNTIME_DEPENDENCY_SET mrc_libraries DESTINATION bin)
   install(RUNTIME_DEPENDENCY_SET mrc_libraries DESTINATION lib/mrc
-    PRE_INCLUDE_REGEXES laszip lzf qhull PRE_EXCLUDE_REGEXES . DIRECTORIES ${PROJECT_BINARY_DIR}/laszip/lib)
+    PRE_INCLUDE_REGEXES laszip lzf qhull PRE_EXCLUDE_REGEXES .)
   if(MRC_CUDA)
-    set_target_properties(cuda_engine PROPERTIES INSTALL_RPATH "$ORIGIN;${CUDAToolkit_LIBRARY_DIR}")
+    set_target_properties(cuda_engine PROPERTIES ${one_search_path} INSTALL_RPATH $ORIGIN)
     install(TARGETS cuda_engine DESTINATION lib/mrc OPTIONAL)
   endif()
 

@@ -30,7 +30,8 @@ struct Traits {
 
 struct TraitName {
   const char* name;
-  double Traits::*member;
+  using Member = double Traits::*;  // Named, or nvcc passes it on in a form that g++ warns about.
+  Member member;
 };
 
 inline constexpr std::array<TraitName, 7> trait_names{{{"height", &Traits::height},
