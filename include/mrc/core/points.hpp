@@ -76,7 +76,7 @@ auto points_in_elements(const Element* first, Size count, Addresses addresses) {
   constexpr Size stride = sizeof(Element) / sizeof(T);
   if (count == 0) return points<T>(nullptr, 0, stride);
   const auto [x, y, z] = addresses(*first);
-  const std::less_equal<const void*> in_order;
+  const auto in_order = [](const void* a, const void* b) { return std::less_equal{}(a, b); };
   require(in_order(first, x) && in_order(z + 1, first + 1) && y == x + 1 && z == y + 1,
           "points: x, y and z must be adjacent, in that order, and inside each element");
   return points(x, count, stride);
