@@ -40,7 +40,8 @@ TEST_CASE("products match the reference at sizes around the tiles") {
                                                                             {16, 24, 48},
                                                                             {17, 257, 63},
                                                                             {33, 3, 31},
-                                                                            {385, 17, 3}}) {
+                                                                            {385, 17, 3},
+                                                                            {20, 516, 119}}) {
       for (int variant = 0; variant < 4; ++variant) {
         const Product<float> p{.rows = rows,
                                .depth = depth,
@@ -51,6 +52,13 @@ TEST_CASE("products match the reference at sizes around the tiles") {
         check_product(device, p, variant % 3 == 0);
       }
     }
+  });
+}
+
+TEST_CASE("a long sum of outer products matches the reference") {
+  on_each_device([](Device& device) {
+    for (const Size depth : {512, 515, 1100})
+      check_product(device, {.rows = 7, .depth = depth, .cols = 37, .transpose_a = true}, false);
   });
 }
 

@@ -70,4 +70,13 @@ TEST_CASE("gather and scatter match the reference, with repeated and absent rows
   });
 }
 
+TEST_CASE("jobs on the host each run once, and may throw") {
+  on_each_device([](Device& device) {
+    std::vector<int> runs(70);
+    device.for_each_on_host([&](Size i) { ++runs[i]; }, std::ssize(runs));
+    REQUIRE(runs == std::vector<int>(70, 1));
+    REQUIRE_THROWS_WITH(device.for_each_on_host([](Size i) { detail::require(i != 5, "job ", i); }, 8), "job 5");
+  });
+}
+
 }  // namespace mrc::test

@@ -39,9 +39,9 @@ concept GeometryBackend = MemoryBackend<B> && requires(B backend, Points<T> quer
 
 /// The networks' kernels. It also has `map(f, count, out, inputs...)`, which sets out[i] = f(inputs[i]...);
 /// `for_each(f, count)`, which calls f(i); `for_each_row(f, rows, cost)`, which calls f(team, row) with a team of lanes
-/// that share the row, as in autodiff/row_functions.hpp; and `replay(times, step)`, which has the effect of calling
-/// `step` that many times, given a step that always issues the same kernels on the same addresses and neither uploads
-/// nor downloads.
+/// that share the row, as in autodiff/row_functions.hpp; `for_each_on_host(f, count)`, for long jobs that do not use
+/// the back end; and `replay(times, step)`, which has the effect of calling `step` that many times, given a step that
+/// always issues the same kernels on the same addresses and neither uploads nor downloads.
 template <class B, class T = typename B::Scalar>
 concept Backend = GeometryBackend<B, T> &&
     requires(B backend, const T* in, const T* gradient, T* out, const T* activations, const T* weights,

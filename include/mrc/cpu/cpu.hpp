@@ -89,6 +89,10 @@ class BasicCpu : public detail::HostAllocator {
   void for_each_row(Function function, Size rows, Size cost) {
     detail::for_each_row<T>(machine_, function, rows, cost);
   }
+  template <class Function>
+  void for_each_on_host(const Function& function, Size count) {
+    detail::for_each_job(machine_, function, count);
+  }
   template <class Step>
   void replay(Size times, Step&& step) {
     for (Size time = 0; time < times; ++time) step();

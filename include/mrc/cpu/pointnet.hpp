@@ -46,12 +46,13 @@ MRC_INLINE void pool_panel(Strided<T> a, Size rows, Size depth, const T* panel, 
   std::fill_n(largest, panel_cols, -std::numeric_limits<T>::infinity());
   std::fill_n(owners, panel_cols, index_to_lane<T>(0));
   for (Size row = 0; row < rows; row += tile_rows) {
-    multiply_tile<S>(a.from(row, 0), std::min(tile_rows, rows - row), depth, panel, panel_cols, sums);
+    const Size count = std::min(tile_rows, rows - row);
+    multiply_panel<S>(a.from(row, 0), count, depth, panel, panel_cols, {}, sums, panel_cols);
     for (Size j = 0; j < panel_cols; j += P::lanes) {
       P best = P::load(largest + j), owner = P::load(owners + j);
       MRC_UNROLL
       for (Size r = 0; r < tile_rows; ++r) {  // A repeated last row ties with itself and so never wins.
-        const P value = P::load(sums + r * panel_cols + j);
+        const P value = P::load(sums + std::min(r, count - 1) * panel_cols + j);
         owner.replace_if_less(best, value, P(index_to_lane<T>(first + row + r)));
         best.raise(value);
       }

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "mrc/cpu/machine.hpp"
+#include "mrc/cpu/shares.hpp"
 
 namespace mrc::detail {
 
@@ -66,7 +66,7 @@ struct RowTeam {
 
 template <class T, class Function>
 void for_each_row(Machine& machine, Function function, Size rows, Size row_size) {
-  machine.for_ranges_simd<T>(rows, row_size / 2 + 10, 0, [&]<class S>(S, Range range, T*) MRC_INLINE_LAMBDA {
+  for_shares<T>(machine, rows, row_size / 2 + 10, 0, [&]<class S>(S, Range range, T*) MRC_INLINE_LAMBDA {
     const Function local = function;
     for (Size row = range.begin; row < range.end; ++row) local(RowTeam<S>{}, row);
   });

@@ -3,6 +3,7 @@
 // The register tile behind every matrix product: a few rows of the left matrix against a packed panel of the right.
 
 #include <algorithm>
+#include <type_traits>
 
 #include "mrc/core/product.hpp"
 #include "mrc/cpu/pack.hpp"
@@ -28,7 +29,41 @@ struct Strided {
   }
 };
 
-/// Copies depth x cols of `b` into rows of `panel_cols`, padded with zeros.
+/// The lanes of a and b in turn, from lane I of each. They are spelled out because nvcc cannot expand a pack here.
+template <int I, class P>
+MRC_INLINE P zip(const P& a, const P& b) {
+  constexpr int J = I + P::lanes;
+  P zipped;
+  if constexpr (P::lanes == 2) {
+    zipped.v = __builtin_shufflevector(a.v, b.v, I, J);
+  } else if constexpr (P::lanes == 4) {
+    zipped.v = __builtin_shufflevector(a.v, b.v, I, J, I + 1, J + 1);
+  } else if constexpr (P::lanes == 8) {
+    zipped.v = __builtin_shufflevector(a.v, b.v, I, J, I + 1, J + 1, I + 2, J + 2, I + 3, J + 3);
+  } else {
+    zipped.v = __builtin_shufflevector(a.v, b.v, I, J, I + 1, J + 1, I + 2, J + 2, I + 3, J + 3, I + 4, J + 4, I + 5,
+                                       J + 5, I + 6, J + 6, I + 7, J + 7);
+  }
+  return zipped;
+}
+
+/// Transposes a square of registers, by as many perfect shuffles as a lane's number has bits.
+template <class P>
+MRC_INLINE void transpose(P (&square)[P::lanes]) {
+  constexpr Size half = P::lanes / 2;
+  for (Size round = 1; round < P::lanes; round *= 2) {
+    P shuffled[P::lanes];
+    MRC_UNROLL
+    for (Size i = 0; i < half; ++i) {
+      shuffled[2 * i] = zip<0>(square[i], square[i + half]);
+      shuffled[2 * i + 1] = zip<half>(square[i], square[i + half]);
+    }
+    MRC_UNROLL
+    for (Size i = 0; i < P::lanes; ++i) square[i] = shuffled[i];
+  }
+}
+
+/// Copies depth x cols of `b`, one of whose strides is 1, into rows of `panel_cols`, padded with zeros.
 template <class P, class T>
 MRC_INLINE void pack_panel(Strided<T> b, Size depth, Size cols, T* panel) {
   if (b.col_stride == 1) {
@@ -40,27 +75,60 @@ MRC_INLINE void pack_panel(Strided<T> b, Size depth, Size cols, T* panel) {
     }
     return;
   }
-  if (cols < panel_cols) std::fill_n(panel, depth * panel_cols, T{0});
-  constexpr Size block = 16;  // Keeps both sides of a transposition in the first cache.
-  for (Size first = 0; first < depth; first += block) {
-    const Size last = std::min(first + block, depth);
-    for (Size j = 0; j < cols; ++j) {
-      for (Size k = first; k < last; ++k) panel[k * panel_cols + j] = b.data[k * b.row_stride + j * b.col_stride];
+  const Size whole_depth = depth / P::lanes * P::lanes, whole_cols = cols / P::lanes * P::lanes;
+  for (Size j = 0; j < whole_cols; j += P::lanes) {
+    for (Size k = 0; k < whole_depth; k += P::lanes) {
+      P square[P::lanes];
+      MRC_UNROLL
+      for (Size i = 0; i < P::lanes; ++i) square[i] = P::load(b.data + (j + i) * b.col_stride + k);
+      transpose(square);
+      MRC_UNROLL
+      for (Size i = 0; i < P::lanes; ++i) square[i].store(panel + (k + i) * panel_cols + j);
     }
+  }
+  for (Size k = 0; k < depth; ++k) {
+    for (Size j = whole_cols; j < panel_cols; j += P::lanes) P(0).store(panel + k * panel_cols + j);
+    for (Size j = k < whole_depth ? whole_cols : 0; j < cols; ++j)
+      panel[k * panel_cols + j] = b.data[j * b.col_stride + k];
   }
 }
 
+/// What a sum starts from, and what happens to it on its way out.
+template <class T>
+struct Finish {
+  bool accumulate = false;  ///< Start from the output,
+  const T* bias = nullptr;  ///< or else from this, or else from zero.
+  bool leaky = false;
+};
+
+template <class P>
+MRC_INLINE P activate(const P& sum, bool leaky) {
+  P value = sum;
+  value.raise(sum * P(static_cast<typename P::T>(leaky ? leaky_slope : 1)));
+  return value;
+}
+
+/// Up to `tile_rows` rows of a, against `Vectors` registers of the panel. A lone register may have fewer `cols`
+/// than lanes. The bias is not null.
 template <class P, int Vectors, class T>
-MRC_INLINE void multiply_registers(Strided<T> a, Size rows, Size depth, const T* panel, T* sums) {
+MRC_INLINE void multiply_registers(Strided<T> a, Size rows, Size depth, const T* panel, Size cols, Finish<T> finish,
+                                   T* out, Size out_stride) {
+  const Size lanes = Vectors > 1 ? P::lanes : cols;
   P sum[tile_rows][Vectors];
   const T* row[tile_rows];
   MRC_UNROLL
   for (Size r = 0; r < tile_rows; ++r) {
-    row[r] = a.data + std::min(r, rows - 1) * a.row_stride;  // A short tile repeats its last row.
+    const Size kept = std::min(r, rows - 1);  // A short tile repeats its last row.
+    const T* start = finish.accumulate ? out + kept * out_stride : finish.bias;
+    row[r] = a.data + kept * a.row_stride;
     MRC_UNROLL
-    for (int v = 0; v < Vectors; ++v) sum[r][v] = P(0);
+    for (int v = 0; v < Vectors; ++v) {
+      __builtin_prefetch(out + kept * out_stride + v * P::lanes, 1);
+      sum[r][v] = P::load(start + v * P::lanes, lanes);
+    }
   }
   for (Size k = 0; k < depth; ++k) {
+    __builtin_prefetch(a.data + k * a.col_stride + widest_pack);  // If a is transposed, later tiles need this line.
     P right[Vectors];
     MRC_UNROLL
     for (int v = 0; v < Vectors; ++v) right[v] = P::load(panel + k * panel_cols + v * P::lanes);
@@ -73,57 +141,31 @@ MRC_INLINE void multiply_registers(Strided<T> a, Size rows, Size depth, const T*
   }
   MRC_UNROLL
   for (Size r = 0; r < tile_rows; ++r) {
+    T* const to = out + std::min(r, rows - 1) * out_stride;
     MRC_UNROLL
-    for (int v = 0; v < Vectors; ++v) sum[r][v].store(sums + r * panel_cols + v * P::lanes);
+    for (int v = 0; v < Vectors; ++v) activate(sum[r][v], finish.leaky).store(to + v * P::lanes, lanes);
   }
-}
-
-/// sums (tile_rows x panel_cols) = a (rows x depth) times the first `cols` columns of the panel.
-template <class S, class T>
-MRC_INLINE void multiply_tile(Strided<T> a, Size rows, Size depth, const T* panel, Size cols, T* sums) {
-  if (cols <= S::lanes) return multiply_registers<Pack<S>, 1>(a, rows, depth, panel, sums);
-  if (S::tile_vectors > 2 && cols <= 2 * S::lanes) return multiply_registers<Pack<S>, 2>(a, rows, depth, panel, sums);
-  for (Size j = 0; j < cols; j += S::tile_vectors * S::lanes) {
-    multiply_registers<Pack<S>, S::tile_vectors>(a, rows, depth, panel + j, sums + j);
-  }
-}
-
-/// What happens to a sum on its way out.
-template <class T>
-struct Finish {
-  bool accumulate = false;
-  const T* bias = nullptr;
-  bool leaky = false;
-};
-
-template <class P, class T>
-MRC_INLINE void finish_rows(const T* sums, Size sums_stride, Size rows, Size cols, Finish<T> finish, T* out,
-                            Size out_stride) {
-  const P slope(finish.leaky ? static_cast<T>(leaky_slope) : T{1});
-  const auto finish_column = [&](Size j, Size count) MRC_INLINE_LAMBDA {
-    const P bias = finish.bias != nullptr ? P::load(finish.bias + j, count) : P(0);
-    for (Size r = 0; r < rows; ++r) {
-      P value = P::load(sums + r * sums_stride + j) + bias;
-      if (finish.accumulate) value = value + P::load(out + r * out_stride + j, count);
-      value.raise(value * slope);
-      value.store(out + r * out_stride + j, count);
-    }
-  };
-  Size j = 0;
-  for (; j + P::lanes <= cols; j += P::lanes) finish_column(j, P::lanes);
-  if (j < cols) finish_column(j, cols - j);
 }
 
 /// out (rows x cols) = a (rows x depth) times the panel.
 template <class S, class T>
 MRC_INLINE void multiply_panel(Strided<T> a, Size rows, Size depth, const T* panel, Size cols, Finish<T> finish, T* out,
                                Size out_stride) {
-  alignas(64) T sums[tile_rows * panel_cols];
-  for (Size row = 0; row < rows; row += tile_rows) {
-    const Size count = std::min(tile_rows, rows - row);
-    multiply_tile<S>(a.from(row, 0), count, depth, panel, cols, sums);
-    finish_rows<Pack<S>>(sums, panel_cols, count, cols, finish, out + row * out_stride, out_stride);
-  }
+  alignas(64) static constexpr T zeros[panel_cols]{};
+  const T* const bias = finish.bias != nullptr ? finish.bias : zeros;
+  Size j = 0;
+  const auto strips = [&]<int Vectors>(std::integral_constant<int, Vectors>, Size narrowest) MRC_INLINE_LAMBDA {
+    for (; j + narrowest <= cols; j += Vectors * S::lanes) {
+      for (Size row = 0; row < rows; row += tile_rows) {
+        multiply_registers<Pack<S>, Vectors>(a.from(row, 0), rows - row, depth, panel + j, cols - j,
+                                             {finish.accumulate, bias + j, finish.leaky}, out + row * out_stride + j,
+                                             out_stride);
+      }
+    }
+  };
+  if constexpr (S::tile_vectors > 2) strips(std::integral_constant<int, S::tile_vectors>{}, S::tile_vectors * S::lanes);
+  strips(std::integral_constant<int, 2>{}, 2 * S::lanes);
+  strips(std::integral_constant<int, 1>{}, 1);
 }
 
 }  // namespace mrc::detail

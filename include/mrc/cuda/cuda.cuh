@@ -71,6 +71,10 @@ class Cuda {
     detail::gpu::for_each(*machine_, function, count);
   }
   template <class Function>
+  void for_each_on_host(const Function& function, Size count) {
+    for (Size i = 0; i < count; ++i) function(i);
+  }
+  template <class Function>
   void for_each_row(Function function, Size rows, Size /*cost*/) {
     detail::gpu::for_each_row(*machine_, function, rows);
   }
