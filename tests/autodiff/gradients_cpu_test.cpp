@@ -55,6 +55,7 @@ TEST_CASE("rearranging ops match finite differences to second order") {
   const std::vector<Index> indices{2, 2, no_index, 0, 1, 0, 2, 1};
   check_op({{6, 5}}, [](const Vars& v) { return repeat(v[0], 3, 2); });
   check_op({{12, 5}}, [](const Vars& v) { return sum_blocks(v[0], 3, 2); });
+  check_op({{12, 2}}, [](const Vars& v) { return interleave(v[0], 3, 2); });
   check_op({{6, 5}}, [](const Vars& v) { return row_norms(interleave(reshape(v[0], 10, 3), 2)); });
   check_op({{6, 5}, {3, 1}}, [](const Vars& v) { return scale_parts(v[0], v[1]); });
   check_op({{6, 3}}, [&](const Vars& v) { return gather(v[0], indices.data(), 4, 2); });

@@ -68,4 +68,28 @@ TEST_CASE("orthogonalising evens out a matrix's singular values and keeps its di
   }
 }
 
+TEST_CASE("matrices that are orthogonalised together each follow the Newton-Schulz polynomial") {
+  Device device;
+  Tape tape(device);
+  const auto polynomial = [](double x) {
+    for (int step = 0; step < 5; ++step) x = 3.4445 * x - 4.7750 * std::pow(x, 3) + 2.0315 * std::pow(x, 5);
+    return x;
+  };
+  // Each matrix has two entries, in rows and columns of their own, which are therefore its singular values.
+  const std::vector<std::array<double, 2>> entries{{3, -4}, {1e-5, 2e-6}, {0, 0}};
+  for (const auto& [rows, cols] : std::vector<std::array<Size, 2>>{{2, 3}, {3, 2}, {3, 3}}) {
+    Floats x(entries.size() * rows * cols);
+    Doubles expected(x.size());
+    for (Size i = 0; i < std::ssize(entries); ++i) {
+      for (const Size row : {0, 1}) {
+        const Size at = (i * rows + row) * cols + 1 - row;
+        x[at] = static_cast<float>(entries[i][row]);
+        expected[at] = x[at] == 0 ? 0 : polynomial(x[at] / std::hypot(entries[i][0], entries[i][1]));
+      }
+    }
+    const Size count = std::ssize(entries);
+    require_close(to_host(orthogonalise(tape.upload(x.data(), count * rows, cols), count)), expected, 1e-4);
+  }
+}
+
 }  // namespace mrc::test

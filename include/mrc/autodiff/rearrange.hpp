@@ -119,17 +119,18 @@ Var<B> concatenate(Var<B> a, Var<B> b, Size clouds = 1) {
   return above + scatter(b, detail::count_up(*a.tape, clouds, second, first), first + second, clouds);
 }
 
-/// Cuts x into `blocks` blocks and takes the first row of each, then the second of each, and so on.
+/// Cuts each of `clouds` matrices into `blocks` blocks and takes the first row of each, then the second, and so on.
 template <Backend B>
-Var<B> interleave(Var<B> x, Size blocks) {
-  detail::require(blocks > 0 && x.rows % blocks == 0, "interleave: cannot cut ", x.rows, " rows into ", blocks,
-                  " blocks");
-  if (blocks == 1 || blocks == x.rows) return x;
+Var<B> interleave(Var<B> x, Size blocks, Size clouds = 1) {
+  detail::require(blocks > 0 && clouds > 0 && x.rows % (clouds * blocks) == 0, "interleave: cannot cut ", x.rows,
+                  " rows into ", clouds, " x ", blocks, " blocks");
+  const Size block_rows = x.rows / (clouds * blocks);
+  if (blocks == 1 || block_rows == 1) return x;
   const auto out = x.tape->matrix(x.rows, x.cols);
-  x.backend().for_each_row(detail::Interleave<typename B::Scalar>{x.data, out.data, blocks, x.rows / blocks, x.cols},
-                           x.rows, x.cols);
+  x.backend().for_each_row(detail::Interleave<typename B::Scalar>{x.data, out.data, blocks, block_rows, x.cols}, x.rows,
+                           x.cols);
   return x.tape->record(out, {x},
-                        [=](Var<B> g, Var<B>) { x.tape->give(x, [&] { return interleave(g, x.rows / blocks); }); });
+                        [=](Var<B> g, Var<B>) { x.tape->give(x, [&] { return interleave(g, block_rows, clouds); }); });
 }
 
 }  // namespace mrc

@@ -59,27 +59,27 @@ struct PinnedRowGradient {
   }
 };
 
-/// softmax(in - slope * distances), where the slope grows with each repeat of the distances' rows.
+/// softmax(in - slope * distances), where the slope grows with the head. Each cloud has `queries` rows of distances,
+/// and as many rows of `in` for each head.
 template <class T>
 struct Softmax {
   const T* in;
   T* out;
   Size cols;
   const T* distances;  ///< May be null.
-  Size distance_rows;
+  Size heads, queries;
 
   template <class Team>
   MRC_HOST_DEVICE MRC_INLINE void operator()(Team team, Size row) const {
     using V = typename Team::Value;
     const T* x = in + row * cols;
     T* y = out + row * cols;
-    const Size head = row / distance_rows;
+    const Size head = row / queries % heads, query = row / queries / heads * queries + row % queries;
     const V slope(static_cast<T>(2 * head * (head + 1)));
     V top(very_negative), sum(0);
     for (Size j = team.first(); j < cols; j += Team::width) {
       V score = team.load(x + j, cols - j, very_negative);
-      if (distances != nullptr)
-        score = score - slope * team.load(distances + (row - head * distance_rows) * cols + j, cols - j);
+      if (distances != nullptr) score = score - slope * team.load(distances + query * cols + j, cols - j);
       team.store(score, y + j, cols - j);
       top = team.if_less(top, score, score, top);
     }
@@ -147,7 +147,8 @@ struct Interleave {
 
   template <class Team>
   MRC_HOST_DEVICE MRC_INLINE void operator()(Team team, Size row) const {
-    const T* from = in + (row % blocks * block_rows + row / blocks) * cols;
+    const Size place = row % (blocks * block_rows);
+    const T* from = in + (row - place + place % blocks * block_rows + place / blocks) * cols;
     for (Size j = team.first(); j < cols; j += Team::width)
       team.store(team.load(from + j, cols - j), out + row * cols + j, cols - j);
   }

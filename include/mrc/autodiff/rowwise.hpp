@@ -31,17 +31,20 @@ Var<B> normalise_rows(Var<B> x) {
   return detail::record_pinned_rows(x, out, scales.data);
 }
 
-/// The softmax of each row. With `distances`, x is several matrices of that shape, one for each head of attention, and
-/// head h first subtracts 2 h (h + 1) times the distances, so that later heads look nearer. They get no gradient.
+/// The softmax of each row. `distances` has a matrix for each of `clouds`, and x then has one for each cloud and head
+/// of attention. Head h first subtracts 2 h (h + 1) times the distances, so later heads look nearer. They get no
+/// gradient.
 template <Backend B>
-Var<B> softmax_rows(Var<B> x, Matrix<typename B::Scalar> distances = {}) {
-  detail::require(distances.data == nullptr || (distances.cols == x.cols && x.rows % distances.rows == 0),
-                  "softmax_rows: distances of ", distances.rows, " x ", distances.cols, " do not tile ", x.rows, " x ",
-                  x.cols);
-  const auto out = x.tape->matrix(x.rows, x.cols);
+Var<B> softmax_rows(Var<B> x, Matrix<typename B::Scalar> distances = {}, Size clouds = 1) {
   const Size period = distances.data != nullptr ? distances.rows : x.rows;
-  x.backend().for_each_row(detail::Softmax<typename B::Scalar>{x.data, out.data, x.cols, distances.data, period},
-                           x.rows, 3 * x.cols);
+  detail::require(
+      (distances.data == nullptr || distances.cols == x.cols) && x.rows % period == 0 && period % clouds == 0,
+      "softmax_rows: distances of ", distances.rows, " x ", distances.cols, " do not tile ", x.rows, " x ", x.cols,
+      " in ", clouds, " clouds");
+  const auto out = x.tape->matrix(x.rows, x.cols);
+  x.backend().for_each_row(
+      detail::Softmax<typename B::Scalar>{x.data, out.data, x.cols, distances.data, x.rows / period, period / clouds},
+      x.rows, 3 * x.cols);
   return detail::record_pinned_rows(x, out, nullptr);
 }
 

@@ -27,6 +27,12 @@ struct AddScaled {
 };
 
 template <class T>
+struct Blend {
+  T first, second;
+  MRC_HOST_DEVICE T operator()(T a, T b) const { return first * a + second * b; }
+};
+
+template <class T>
 struct Multiply {
   MRC_HOST_DEVICE T operator()(T a, T b) const { return a * b; }
 };

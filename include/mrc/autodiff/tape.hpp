@@ -46,6 +46,7 @@ class Tape {
   /// Forgets everything but keeps the memory, so repeating a computation allocates nothing.
   void reset() {
     nodes_.clear();
+    leaves_.clear();
     arena_.reset();
   }
 
@@ -58,13 +59,10 @@ class Tape {
 
   /// A value with no history, such as an input or a weight. The same matrix always gives the same variable.
   MRC_NOINLINE Var<B> variable(Matrix<T> value) {
-    for (const Node& node : nodes_) {
-      if (node.rule == nullptr && node.result.data == value.data && node.result.rows == value.rows &&
-          node.result.cols == value.cols) {
-        return node.result;
-      }
+    for (const Var<B>& leaf : leaves_) {
+      if (leaf.data == value.data && leaf.rows == value.rows && leaf.cols == value.cols) return leaf;
     }
-    return append(value).result;
+    return leaves_.emplace_back(append(value).result);
   }
 
   Var<B> upload(const T* host, Size rows, Size cols) {
@@ -168,6 +166,7 @@ class Tape {
   B* backend_;
   Arena<B> arena_;
   std::vector<Node> nodes_;
+  std::vector<Var<B>> leaves_;
 };
 
 /// A variable's values on the host. This waits for the back end.

@@ -39,15 +39,16 @@ class AttentionBlock {
     Tape<B>& tape = *tokens.tape;
     const Size rows = tokens.rows, head_width = tokens.cols / heads_, groups = heads_ * clouds;
     const Var<B> x = normalise_rows(tokens);
+    // A cloud's heads stay together, and so with the thread that has its tokens in cache.
     const auto by_head = [&](Var<B> weights) {
-      return interleave(reshape(matmul(x, weights), rows * heads_, head_width), rows);
+      return interleave(reshape(matmul(x, weights), rows * heads_, head_width), rows / clouds, clouds);
     };
 
     const Var<B> queries = by_head(1 / std::sqrt(head_width) * tape.variable(queries_));
     const Var<B> scores = matmul(queries, by_head(tape.variable(keys_)), {.transpose_b = true, .groups = groups});
-    const Var<B> shares = softmax_rows(scores, distances);
+    const Var<B> shares = softmax_rows(scores, distances, clouds);
     const Var<B> heard = matmul(shares, by_head(tape.variable(values_)), {.groups = groups});
-    tokens = tokens + matmul(reshape(interleave(heard, heads_), rows, tokens.cols), tape.variable(output_));
+    tokens = tokens + matmul(reshape(interleave(heard, heads_, clouds), rows, tokens.cols), tape.variable(output_));
     return tokens + perceptron_(normalise_rows(tokens));
   }
 

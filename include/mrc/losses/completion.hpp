@@ -25,6 +25,8 @@ template <Backend B>
 struct CompletionLoss {
   Var<B> reconstruction;  ///< CD-P at each resolution, in diagonals.
   Var<B> confidence;      ///< How badly the points judge whether they are right, and how far off they are.
+
+  Var<B> total() const { return add_scaled(reconstruction, 0.02, confidence); }
 };
 
 template <Backend B>

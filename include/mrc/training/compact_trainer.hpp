@@ -2,8 +2,6 @@
 
 #include <algorithm>
 #include <memory>
-#include <utility>
-#include <vector>
 
 #include "mrc/autodiff/muon.hpp"
 #include "mrc/losses/adversarial.hpp"
@@ -67,13 +65,13 @@ class CompactTrainer {
     tape_.reset();
     // Now and then the latent of a complete cloud must draw it alone, so that it describes the whole shape.
     const bool latent_only = steps_ % latent_only_period == 0;
-    const auto [scans, truth] = draw_batch(random);
+    const auto [scans, truth] = draw_batch(tape_, *data_, settings, random);
     const Encoding<B> code =
         model_.encode(farthest_points(latent_only ? truth.clouds : scans, recipe_.model.scan_points));
     const Growth<B> growth = model_.decode(code.latent, latent_only ? nullptr : &code.patches);
 
     const CompletionLoss<B> loss = completion_loss(growth, truth, settings);
-    Var<B> total = add_scaled(loss.reconstruction, confidence_weight, loss.confidence);
+    Var<B> total = loss.total();
     if (settings.normal_weight > 0 || settings.curvature_weight > 0) {
       const SurfaceLoss<B> surface = surface_loss(growth.levels[0], growth.levels[1], truth.clouds);
       total = total + settings.normal_weight * surface.normal + settings.curvature_weight * surface.curvature;
@@ -94,7 +92,8 @@ class CompactTrainer {
   Prior prior() {
     tape_.reset();
     Random random(recipe_.training.seed);
-    const Encoding<B> code = model_.encode(farthest_points(draw_batch(random).first, recipe_.model.scan_points));
+    const Encoding<B> code = model_.encode(
+        farthest_points(draw_batch(tape_, *data_, recipe_.training, random).scans, recipe_.model.scan_points));
     checked(mean(square(model_.decode(code.latent, &code.patches).levels[0].xyz)), "the generated points' mean square",
             steps_);
     return {recipe_, summary_, steps_,
@@ -105,24 +104,7 @@ class CompactTrainer {
 
  private:
   static constexpr Size latent_only_period = 16;
-  static constexpr double latent_only_weight = 0.3, confidence_weight = 0.02;
-
-  std::pair<Clouds<B>, Truth<B>> draw_batch(Random& random) {
-    const Size batch = recipe_.training.batch, size = data_->cloud_size();
-    std::vector<T> scans, truths, hidden(batch * size, 1), units;
-    for (Size i = 0; i < batch; ++i) {
-      const Example example =
-          make_example(*data_, data_->draw(random, Dataset::Part::training), recipe_.training, random);
-      append_coordinates(scans, example.scan.points, size);
-      append_coordinates(truths, example.truth, size);
-      for (const Index seen : example.scan.seen) hidden[i * size + seen] = 0;
-      units.push_back(static_cast<T>(1 / bounds(example.truth).diagonal()));
-    }
-    return {{tape_.upload(scans.data(), batch * size, 3), batch},
-            {{tape_.upload(truths.data(), batch * size, 3), batch},
-             tape_.upload(hidden.data(), batch * size, 1),
-             tape_.upload(units.data(), batch, 1)}};
-  }
+  static constexpr double latent_only_weight = 0.3;
 
   /// One step for the discriminators; returns what the generator then pays.
   Var<B> contest(const Clouds<B>& generated, const Clouds<B>& truth, Random& random) {
