@@ -1,7 +1,8 @@
 #!/usr/bin/env python3
-"""Loads one prior of the paper's model into mrc and PyTorch, and compares an inversion step and a critic step.
+"""Loads one prior into mrc and PyTorch, and compares an inversion step and a critic step of the paper's model, or a
+training step of the compact model.
 
-Both compute in float32. Needs torch and safetensors.
+Both compute in float32. Needs torch, safetensors and pykdtree.
 """
 
 import argparse
@@ -10,12 +11,14 @@ import subprocess
 import sys
 import tempfile
 from pathlib import Path
+from typing import Any
 
 import torch
 from safetensors import safe_open
 from safetensors.torch import load_file, save_file
 from torch import Tensor
-from torch_model import Model, Settings, Weights
+from torch_compact_model import Batch, CompactModel, Muon, completion_loss
+from torch_model import Model, Settings, Weights, farthest_points
 
 TOLERANCE = 1e-3
 RATE = 1e-3
@@ -23,16 +26,26 @@ RATE = 1e-3
 
 def resolutions(clouds: Tensor, count: int) -> list[Tensor]:
     """Each cloud of a batch, then the first half and quarter of its farthest point samples."""
-    rows, size = torch.arange(len(clouds)), clouds.shape[1]
-    gaps, order = torch.full(clouds.shape[:2], torch.inf, dtype=clouds.dtype), [torch.zeros_like(rows)]
-    while len(order) < size // 2:
-        gaps = gaps.minimum((clouds - clouds[rows, order[-1], None]).detach().square().sum(2))
-        order.append(gaps.argmax(1))
-    sampled = clouds[rows[:, None], torch.stack(order, 1)]
-    return [clouds, sampled, sampled[:, : size // 4]][:count]
+    sampled = farthest_points(clouds, clouds.shape[1] // 2)
+    return [clouds, sampled, sampled[:, : clouds.shape[1] // 4]][:count]
 
 
-def torch_results(model: Model, inputs: Weights) -> Weights:
+def load_prior(prior: Path) -> tuple[str, dict[str, Any], Weights]:
+    """The model's name, settings and weights."""
+    with safe_open(prior, "pt") as file:
+        metadata = file.metadata()
+    weights = {name: w for name, w in load_file(prior).items() if not name.startswith("optimiser.")}
+    return metadata["model"], json.loads(metadata["settings"]), weights
+
+
+def dump_steps(program: Path, prior: Path, inputs: Weights) -> Weights:
+    with tempfile.TemporaryDirectory() as folder:
+        save_file(inputs | {"rate": torch.full((1, 1), RATE)}, f"{folder}/in")
+        subprocess.run([program, prior, f"{folder}/in", f"{folder}/out"], check=True)
+        return load_file(f"{folder}/out")
+
+
+def paper_results(model: Model, inputs: Weights) -> Weights:
     levels, batch = model.settings.resolutions, len(inputs["mix"])
     latent = inputs["latent"].clone().requires_grad_()
     cloud = model.generate(latent)
@@ -52,16 +65,9 @@ def torch_results(model: Model, inputs: Weights) -> Weights:
     return results
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("prior", type=Path)
-    parser.add_argument("--program", default="build/bin/mrc_dump_steps")
-    arguments = parser.parse_args()
-    with safe_open(arguments.prior, "pt") as file:
-        settings = Settings(**json.loads(file.metadata()["settings"]))
-    weights = {name: w for name, w in load_file(arguments.prior).items() if not name.startswith("optimiser.")}
+def paper_steps(program: Path, prior: Path, settings: Settings, weights: Weights) -> tuple[Weights, Weights]:
+    """mrc's results and PyTorch's."""
     model = Model(settings, weights)
-
     torch.manual_seed(0)
     with torch.no_grad():
         samples = model.generate(torch.randn(3, settings.widths[0])).contiguous()
@@ -71,17 +77,44 @@ def main() -> None:
         "real": torch.rand_like(samples[:2]).flatten(0, 1) - 0.5,
         "fake": samples[:2].flatten(0, 1),
         "mix": torch.rand(2, 1),
-        "rate": torch.full((1, 1), RATE),
     }
-    with tempfile.TemporaryDirectory() as folder:
-        save_file(inputs, f"{folder}/in")
-        subprocess.run([arguments.program, arguments.prior, f"{folder}/in", f"{folder}/out"], check=True)
-        ours = load_file(f"{folder}/out")
+    ours = {key: model.arrange(key.split("/")[1], x) for key, x in dump_steps(program, prior, inputs).items()}
+    return ours, paper_results(model, inputs)
+
+
+def compact_steps(program: Path, prior: Path, model: CompactModel) -> tuple[Weights, Weights]:
+    """mrc's results and PyTorch's."""
+    ours = dump_steps(program, prior, {})
+    batch = Batch.of(ours, model.settings["scan_points"])
+    growth = model(batch.samples)
+    loss = completion_loss(growth, batch)
+    theirs = {"output/cloud": growth[0], "output/logits": growth[3], "output/log errors": growth[4]}
+    theirs |= {"output/latent alone": model(batch.samples, latent_only=True)[0], "loss/": loss}
+    loss.backward()
+    theirs |= {f"gradients/{name}": w.grad for name, w in model.weights.items()}
+    # Muon magnifies the rounding in a gradient several hundred times, so both optimisers are given the same one.
+    for name, w in model.weights.items():
+        w.grad = ours[f"gradients/{name}"].clone()
+    before = {name: w.detach().clone() for name, w in model.weights.items()}
+    Muon(model.weights, RATE).step()
+    return ours, theirs | {f"Muon moves/{name}": w - before[name] for name, w in model.weights.items()}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("prior", type=Path)
+    parser.add_argument("--program", type=Path, default="build/bin/mrc_dump_steps")
+    arguments = parser.parse_args()
+    name, settings, weights = load_prior(arguments.prior)
+    if name == "compact":
+        ours, theirs = compact_steps(arguments.program, arguments.prior, CompactModel(settings, weights))
+    else:
+        ours, theirs = paper_steps(arguments.program, arguments.prior, Settings(**settings), weights)
 
     worst: dict[str, float] = {}
-    for key, expected in torch_results(model, inputs).items():
-        group, name = key.split("/")
-        error = (model.arrange(name, ours[key]).flatten() - expected.flatten()).norm() / (expected.norm() + 1e-6)
+    for key, expected in theirs.items():
+        group = key.split("/")[0]
+        error = (ours[key].flatten() - expected.flatten()).norm() / (expected.norm() + 1e-6)
         worst[group] = max(worst.get(group, 0), error.nan_to_num(torch.inf).item())
     print("Largest relative error of a tensor, in the Euclidean norm:")
     for group, largest in worst.items():

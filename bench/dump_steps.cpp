@@ -1,4 +1,5 @@
-// mrc's half of check_against_torch.py: writes the results of an inversion step and a critic step on given inputs.
+// mrc's half of check_against_torch.py: writes the results of an inversion step and a critic step of the paper's model
+// on given inputs, or of a training step of the compact model on a batch of cartons.
 
 #include <cstring>
 #include <iostream>
@@ -6,6 +7,8 @@
 #include "mrc/cpu/cpu.hpp"
 #include "mrc/inversion/objective.hpp"
 #include "mrc/io/prior_file.hpp"
+#include "mrc/shapes/carton.hpp"
+#include "mrc/training/compact_trainer.hpp"
 #include "mrc/training/paper_trainer.hpp"
 
 namespace {
@@ -22,11 +25,21 @@ void add_gradients(const std::string& prefix, Var<Cpu> loss, const Parameters<Cp
   }
 }
 
+void add_moves(const std::string& prefix, const NamedTensors& before, const Parameters<Cpu>& parameters,
+               NamedTensors& results) {
+  NamedTensors after;
+  parameters.save(after);
+  for (auto& [name, tensor] : after) {
+    for (std::size_t i = 0; i < tensor.values.size(); ++i) tensor.values[i] -= before.at(name).values[i];
+    results[prefix + name] = tensor;
+  }
+}
+
 void inversion_step(Cpu& cpu, const Prior& prior, const NamedTensors& inputs, NamedTensors& results) {
   Generator generator(cpu, prior.paper().model);
   Parameters<Cpu>& tuned = generator.parameters();
   const Matrix<float> latent = tuned.add("latent", 1, prior.paper().model.latent_size());
-  NamedTensors before = *prior.weights, after;
+  NamedTensors before = *prior.weights;
   before["latent"] = inputs.at("latent");
   tuned.load(before);
   std::vector<Point<float>> scan(inputs.at("scan").rows);
@@ -44,11 +57,7 @@ void inversion_step(Cpu& cpu, const Prior& prior, const NamedTensors& inputs, Na
   Adam adam(cpu, {&tuned});
   adam.set_rate(0, inputs.at("rate").values[0]);
   adam.minimise(loss());
-  tuned.save(after);
-  for (auto& [name, tensor] : after) {
-    for (std::size_t i = 0; i < tensor.values.size(); ++i) tensor.values[i] -= before[name].values[i];
-    results["fused Adam moves/" + name] = tensor;
-  }
+  add_moves("fused Adam moves/", before, tuned, results);
 }
 
 void critic_step(Cpu& cpu, const Prior& prior, const NamedTensors& inputs, NamedTensors& results) {
@@ -66,6 +75,36 @@ void critic_step(Cpu& cpu, const Prior& prior, const NamedTensors& inputs, Named
   add_gradients("critic gradients/", loss, critics.parameters(), results);
 }
 
+void compact_step(Cpu& cpu, const Prior& prior, const NamedTensors& inputs, NamedTensors& results) {
+  const CompactTraining settings;
+  Random random(0);
+  Dataset data(2048);
+  for (Size i = 0; i < settings.batch; ++i) data.add(cpu, carton(random, data.cloud_size()));
+  Tape tape(cpu);
+  const auto [scans, truth] = draw_batch(tape, data, settings, random);
+  results["batch/scans"] = tensor_of(scans.xyz);
+  results["batch/truth"] = tensor_of(truth.clouds.xyz);
+  results["batch/hidden"] = tensor_of(truth.hidden);
+  results["batch/units"] = tensor_of(truth.units);
+
+  CompactModel model(cpu, prior.compact().model);
+  model.parameters.load(*prior.weights);
+  const Encoding<Cpu> code = model.encode(farthest_points(scans, prior.compact().model.scan_points));
+  const Growth<Cpu> growth = model.decode(code.latent, &code.patches);
+  const Var<Cpu> loss = completion_loss(growth, truth, settings).total();
+  results["output/cloud"] = tensor_of(growth.levels[0].xyz);
+  results["output/logits"] = tensor_of(growth.logits);
+  results["output/log errors"] = tensor_of(growth.log_errors);
+  results["output/latent alone"] = tensor_of(model.decode(code.latent, nullptr).levels[0].xyz);
+  results["loss/"] = tensor_of(loss);
+
+  Muon(cpu, model.parameters).minimise(loss, inputs.at("rate").values[0]);
+  add_moves("Muon moves/", *prior.weights, model.parameters, results);
+  for (const auto& entry : model.parameters.entries()) {
+    results["gradients/" + entry.name] = tensor_of(tape.gradient(tape.variable(entry.matrix)));
+  }
+}
+
 }  // namespace
 
 int main(int argc, char** argv) try {
@@ -75,8 +114,12 @@ int main(int argc, char** argv) try {
   std::ifstream stream = open_for_reading(argv[2]);
   const NamedTensors inputs = detail::SafetensorsReader(stream).tensors();
   NamedTensors results;
-  inversion_step(cpu, prior, inputs, results);
-  critic_step(cpu, prior, inputs, results);
+  if (prior.is_compact()) {
+    compact_step(cpu, prior, inputs, results);
+  } else {
+    inversion_step(cpu, prior, inputs, results);
+    critic_step(cpu, prior, inputs, results);
+  }
   detail::TensorPointers pointers;
   detail::point_to(results, pointers);
   write_atomically(argv[3], [&](std::ostream& out) { detail::write_safetensors(out, {}, pointers); });

@@ -83,14 +83,18 @@ def time_step(step: Callable[[], object], device: str, seconds: float, long_enou
     return round(1000 * statistics.median(times), 3)
 
 
+def keep_freed_memory() -> None:
+    """Stops glibc from returning each step's gradients to the system, which would cost PyTorch a fault per page."""
+    for option, value in {-1: -1, -4: 0}.items():  # M_TRIM_THRESHOLD and M_MMAP_MAX
+        ctypes.CDLL(None).mallopt(option, value)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--device", choices=("cpu", "cuda"), default="cpu")
     parser.add_argument("--seconds", type=float, default=3, help="the least time to spend on each step")
     arguments = parser.parse_args()
-    # Stop glibc from returning each step's gradients to the system, which would cost PyTorch a page fault per page.
-    for option, value in {-1: -1, -4: 0}.items():  # M_TRIM_THRESHOLD and M_MMAP_MAX
-        ctypes.CDLL(None).mallopt(option, value)
+    keep_freed_memory()
     steps = make_steps(arguments.device)
     print(json.dumps({name: time_step(step, arguments.device, arguments.seconds) for name, step in steps.items()}))
 

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass, field
+from typing import Any
 
 import torch
 from torch import Tensor
@@ -24,6 +25,30 @@ def leaky(x: Tensor) -> Tensor:
     return functional.leaky_relu(x, 0.2)
 
 
+def farthest_points(clouds: Tensor, count: int) -> Tensor:
+    rows = torch.arange(len(clouds))
+    gaps, order = torch.full(clouds.shape[:2], torch.inf, dtype=clouds.dtype), [torch.zeros_like(rows)]
+    while len(order) < count:
+        gaps = gaps.minimum((clouds - clouds[rows, order[-1], None]).detach().square().sum(2))
+        gaps[rows, order[-1]] = -1  # No point is taken twice, though its duplicates may be.
+        order.append(gaps.argmax(1))
+    return clouds[rows[:, None], torch.stack(order, 1)]
+
+
+class Branch(torch.autograd.Function):
+    """A batched product. For a single tree its weights' gradient is an outer product, at which BLAS is slow."""
+
+    @staticmethod
+    def forward(context: Any, parents: Tensor, weights: Tensor) -> Tensor:
+        context.save_for_backward(parents, weights)
+        return parents @ weights
+
+    @staticmethod
+    def backward(context: Any, gradient: Tensor) -> tuple[Tensor, Tensor]:
+        parents, weights = context.saved_tensors
+        return gradient @ weights.mT, parents.mT * gradient if parents.shape[1] == 1 else parents.mT @ gradient
+
+
 class Model:
     def __init__(self, settings: Settings, weights: Weights, device: str = "cpu") -> None:
         self.settings = settings
@@ -44,7 +69,7 @@ class Model:
         for level, degree in enumerate(self.settings.degrees):
             w = {name.split(".", 2)[2]: tensor for name, tensor in self.part(f"generator.{level}.").items()}
             parents, batch, width = tree[-1].shape
-            children = leaky(tree[-1] @ w["branch"]).view(parents, batch, degree, width)
+            children = leaky(Branch.apply(tree[-1], w["branch"])).view(parents, batch, degree, width)
             out = torch.linalg.multi_dot([children.view(-1, width), w["u"], w["v"]]).view(parents, batch, degree, -1)
             inherited = sum(
                 (h @ w[f"ancestor.{i}"]).repeat_interleave(parents // len(h), dim=0)[:, :, None]
@@ -74,9 +99,9 @@ class Model:
         loss = 1e-3 * latent.square().mean() / 2
         for level, (cloud, scan) in enumerate(zip(clouds, scans, strict=True)):
             with torch.no_grad():
-                distances = torch.cdist(scan, cloud)
-                kept = distances.topk(5, largest=False).indices.unique()
-                to_cloud, to_scan = distances.argmin(1), distances[:, kept].argmin(0)
+                neighbours = torch.cdist(scan, cloud).topk(5, largest=False).indices
+                kept, to_cloud = neighbours.unique(), neighbours[:, 0]
+                to_scan = torch.cdist(cloud[kept], scan).min(1).indices
             masked = cloud[kept]
             chamfer = (scan - cloud[to_cloud]).square().sum(1).mean() + (masked - scan[to_scan]).square().sum(1).mean()
             loss = loss + 0.9 * chamfer / 2**level + 0.1 * (self.features(level, masked) - wanted[level]).abs().mean()
