@@ -53,9 +53,9 @@ def agrees(kernel: str, ours: Callable[..., Array], a: Array, b: Array, theirs: 
 
 
 def best_time(work: Callable[[Array, Array], Array], pairs: list[Pair]) -> tuple[float, Array]:
-    """A call's milliseconds in the best of at least three rounds, or fewer if they are slow, and the first answer."""
+    """A call's milliseconds in the best round, and the first answer. The slower the rounds, the fewer there are."""
     times: list[float] = []
-    while sum(times) < (0.25 if len(times) < 3 else 0.05):
+    while sum(times) < {1: 1.0, 2: 0.25}.get(len(times), 0.05):
         began = time.perf_counter()
         answers = [work(a, b) for a, b in pairs]
         times.append(time.perf_counter() - began)

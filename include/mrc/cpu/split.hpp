@@ -21,10 +21,11 @@ struct Cut {
 /// voids between clusters.
 template <class P, class T>
 MRC_INLINE Cut<T> find_cut(const T* keys, Size count, Size wanted, T low, T high) {
+  constexpr T least_share = 1.0 / 32;  // Of the interval, so that it shrinks however uneven the keys are.
   Size below_low = 0, up_to_high = count;
   while (low < high) {
-    const T share =
-        std::clamp<T>(static_cast<T>(wanted - below_low) / static_cast<T>(up_to_high - below_low), 0.125, 0.875);
+    const T share = std::clamp<T>(static_cast<T>(wanted - below_low) / static_cast<T>(up_to_high - below_low),
+                                  least_share, 1 - least_share);
     T guess = low * (1 - share) + high * share;
     if (guess <= low || guess > high) guess = high;
     Size below = 0;
@@ -95,11 +96,17 @@ MRC_INLINE void partition(Columns<T> points, Size count, int axis, Cut<T> cut) {
 /// Puts the `front` lowest of `count` rows first. Both are whole leaves.
 template <class P, class T>
 MRC_INLINE void split(Columns<T> points, Size count, Size front) {
-  T low[3], high[3];
+  const P above_all(infinite<T>), below_all(-infinite<T>);
+  BoxPack<P> box{{above_all, above_all, above_all}, {below_all, below_all, below_all}};
+  for (Size row = 0; row < count; row += P::lanes) {
+    const auto pack = PointPack<P>::load(points, row);
+    box.low.lower(pack);
+    box.high.raise(pack);
+  }
+  const T low[3] = {box.low.x.least(), box.low.y.least(), box.low.z.least()};
+  const T high[3] = {box.high.x.greatest(), box.high.y.greatest(), box.high.z.greatest()};
   int longest = 0;
-  for (int axis = 0; axis < 3; ++axis) {
-    low[axis] = least_of<P>(points[axis], count);
-    high[axis] = greatest_of<P>(points[axis], count);
+  for (int axis = 1; axis < 3; ++axis) {
     if (high[axis] - low[axis] > high[longest] - low[longest]) longest = axis;
   }
   partition<P>(points, count, longest, find_cut<P>(points[longest], count, front, low[longest], high[longest]));
