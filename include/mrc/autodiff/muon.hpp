@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
 #include <map>
 #include <utility>
 #include <vector>
@@ -19,7 +20,12 @@ struct ShiftDiagonals {
   T* squares;
   Size side;
   T shift;
-  MRC_HOST_DEVICE void operator()(Size row) const { squares[row * side + row % side] += shift; }
+
+  template <class Team>
+  MRC_HOST_DEVICE MRC_INLINE void operator()(Team team, Size matrix) const {
+    if (team.first() != 0) return;
+    for (Size i = 0; i < side; ++i) squares[(matrix * side + i) * side + i] += shift;
+  }
 };
 
 }  // namespace detail
@@ -34,20 +40,23 @@ Var<B> orthogonalise(Var<B> x, Size count = 1) {
   using T = typename B::Scalar;
   constexpr double a = 3.4445, b = -4.7750, c = 2.0315;
   const double scale = std::pow(c, 0.25), h = b / (2 * std::sqrt(c));
-  const Size rows = x.rows / count, side = std::min(rows, x.cols);
+  const Size rows = x.rows / count, size = rows * x.cols, side = std::min(rows, x.cols);
   const bool tall = rows >= x.cols;
   B& backend = x.backend();
 
   // The steps reuse their memory, and so stay in cache.
-  T* now = scale_parts(x, scale * reciprocal(row_norms(reshape(x, count, rows * x.cols)))).data;
+  T* now = x.tape->template take<T>(x.size());
   T* next = x.tape->template take<T>(x.size());
   T* const gram = x.tape->template take<T>(count * side * side);
   T* const factor = x.tape->template take<T>(count * side * side);
+  backend.for_each_row(detail::Normalise<T>{x.data, now, x.tape->template take<T>(count), size,
+                                            static_cast<T>(scale / std::sqrt(size)), std::numeric_limits<T>::min()},
+                       count, size);
   for (int step = 0; step < 5; ++step) {
     backend.multiply({now, now, gram, side, std::max(rows, x.cols), side, tall, !tall, count});
-    backend.for_each(detail::ShiftDiagonals<T>{gram, side, static_cast<T>(h)}, count * side);
+    backend.for_each_row(detail::ShiftDiagonals<T>{gram, side, static_cast<T>(h)}, count, 16 * side);
     backend.multiply({gram, gram, factor, side, side, side, false, false, count});
-    backend.for_each(detail::ShiftDiagonals<T>{factor, side, static_cast<T>(a - h * h)}, count * side);
+    backend.for_each_row(detail::ShiftDiagonals<T>{factor, side, static_cast<T>(a - h * h)}, count, 16 * side);
     backend.multiply({tall ? now : factor, tall ? factor : now, next, rows, side, x.cols, false, false, count});
     std::swap(now, next);
   }

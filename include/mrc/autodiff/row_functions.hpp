@@ -16,6 +16,8 @@ struct Normalise {
   T* out;
   T* scales;
   Size cols;
+  T wanted = 1;  ///< The root mean square.
+  T epsilon = static_cast<T>(1e-6);
 
   template <class Team>
   MRC_HOST_DEVICE MRC_INLINE void operator()(Team team, Size row) const {
@@ -26,7 +28,7 @@ struct Normalise {
       const V x = team.load(in + i, end - i);
       squares = squares + x * x;
     }
-    const T scale = 1 / std::sqrt(team.total(squares) / static_cast<T>(cols) + static_cast<T>(1e-6));
+    const T scale = wanted / std::sqrt(team.total(squares) / static_cast<T>(cols) + epsilon);
     if (team.first() == 0) scales[row] = scale;
     for (Size i = row * cols + team.first(); i < end; i += Team::width) {
       team.store(team.load(in + i, end - i) * V(scale), out + i, end - i);

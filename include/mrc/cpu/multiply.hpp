@@ -116,8 +116,10 @@ void multiply(Machine& machine, const Product<T>& p) {
   const bool streamed = p.rows <= most_streamed_rows && !p.transpose_a && !p.transpose_b &&
                         p.depth % streamed_depth == 0 && p.cols % widest_pack == 0;
   if (streamed) return multiply_streamed(machine, p);
+  constexpr Size most_outputs_per_term = 64;  // With more, adding up the parts costs more than they save.
   const bool long_sum = p.transpose_a && !p.transpose_b && p.groups == 1 && p.bias == nullptr && !p.leaky &&
-                        p.depth >= 2 * panel_depth && p.depth % depth_parts == 0 && p.rows * p.cols <= 64 * p.depth;
+                        p.depth >= 2 * panel_depth && p.depth % depth_parts == 0 &&
+                        p.rows * p.cols <= most_outputs_per_term * p.depth;
   long_sum ? multiply_in_parts(machine, p) : multiply_packed(machine, p);
 }
 

@@ -15,7 +15,7 @@ inline constexpr Size own_task = Size{1} << 20;
 /// first, so that from kernel to kernel a cloud's rows tend to stay in one core's cache.
 template <class T, class Body>
 void for_shares(Machine& machine, Size count, Size cost, Size scratch_size, const Body& body) {
-  constexpr Size least_share_cycles = 5'000;
+  constexpr Size least_share_cycles = 2'500;
   const Size shares = std::min(count, std::clamp<Size>(count * cost / least_share_cycles, 1, machine.threads()));
   machine.for_ranges_simd<T>(shares, own_task, scratch_size, [&](auto isa, Range range, T* scratch) MRC_INLINE_LAMBDA {
     body(isa, Range{count * range.begin / shares, count * range.end / shares}, scratch);

@@ -29,20 +29,20 @@ struct Strided {
   }
 };
 
-/// The lanes of a and b in turn, from lane I of each. They are spelled out because nvcc cannot expand a pack here.
-template <int I, class P>
+/// The lanes of a and b in turn, from lane A of each. They are spelled out because nvcc cannot expand a pack here.
+template <int A, class P>
 MRC_INLINE P zip(const P& a, const P& b) {
-  constexpr int J = I + P::lanes;
+  constexpr int B = A + P::lanes;
   P zipped;
   if constexpr (P::lanes == 2) {
-    zipped.v = __builtin_shufflevector(a.v, b.v, I, J);
+    zipped.v = __builtin_shufflevector(a.v, b.v, A, B);
   } else if constexpr (P::lanes == 4) {
-    zipped.v = __builtin_shufflevector(a.v, b.v, I, J, I + 1, J + 1);
+    zipped.v = __builtin_shufflevector(a.v, b.v, A, B, A + 1, B + 1);
   } else if constexpr (P::lanes == 8) {
-    zipped.v = __builtin_shufflevector(a.v, b.v, I, J, I + 1, J + 1, I + 2, J + 2, I + 3, J + 3);
+    zipped.v = __builtin_shufflevector(a.v, b.v, A, B, A + 1, B + 1, A + 2, B + 2, A + 3, B + 3);
   } else {
-    zipped.v = __builtin_shufflevector(a.v, b.v, I, J, I + 1, J + 1, I + 2, J + 2, I + 3, J + 3, I + 4, J + 4, I + 5,
-                                       J + 5, I + 6, J + 6, I + 7, J + 7);
+    zipped.v = __builtin_shufflevector(a.v, b.v, A, B, A + 1, B + 1, A + 2, B + 2, A + 3, B + 3, A + 4, B + 4, A + 5,
+                                       B + 5, A + 6, B + 6, A + 7, B + 7);
   }
   return zipped;
 }
