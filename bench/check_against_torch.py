@@ -21,6 +21,9 @@ from torch_compact_model import Batch, CompactModel, Muon, completion_loss
 from torch_model import Model, Settings, Weights, farthest_points
 
 TOLERANCE = 1e-3
+# Among the compact model's millions of activations, rounding puts one or two on the other side of a kink. That moves a
+# gradient by up to 2e-3, between PyTorch's own float32 and float64 too.
+TOLERANCES = {"gradients": 5e-3}
 RATE = 1e-3
 
 
@@ -117,9 +120,10 @@ def main() -> None:
         error = (ours[key].flatten() - expected.flatten()).norm() / (expected.norm() + 1e-6)
         worst[group] = max(worst.get(group, 0), error.nan_to_num(torch.inf).item())
     print("Largest relative error of a tensor, in the Euclidean norm:")
+    agrees = {group: largest < TOLERANCES.get(group, TOLERANCE) for group, largest in worst.items()}
     for group, largest in worst.items():
-        print(f"  {group:20} {largest:.1e}  {'ok' if largest < TOLERANCE else 'DIFFERS'}")
-    sys.exit(max(worst.values()) >= TOLERANCE)
+        print(f"  {group:20} {largest:.1e}  {'ok' if agrees[group] else 'DIFFERS'}")
+    sys.exit(not all(agrees.values()))
 
 
 if __name__ == "__main__":
