@@ -29,20 +29,20 @@ struct Strided {
   }
 };
 
-/// The lanes of a and b in turn, from lane A of each. They are spelled out because nvcc cannot expand a pack here.
-template <int A, class P>
+/// The lanes of a and b in turn, from lane `First` of each. nvcc cannot expand a pack here, so they are spelled out.
+template <int First, class P>
 MRC_INLINE P zip(const P& a, const P& b) {
-  constexpr int B = A + P::lanes;
+  constexpr int i = First, j = First + P::lanes;
   P zipped;
   if constexpr (P::lanes == 2) {
-    zipped.v = __builtin_shufflevector(a.v, b.v, A, B);
+    zipped.v = __builtin_shufflevector(a.v, b.v, i, j);
   } else if constexpr (P::lanes == 4) {
-    zipped.v = __builtin_shufflevector(a.v, b.v, A, B, A + 1, B + 1);
+    zipped.v = __builtin_shufflevector(a.v, b.v, i, j, i + 1, j + 1);
   } else if constexpr (P::lanes == 8) {
-    zipped.v = __builtin_shufflevector(a.v, b.v, A, B, A + 1, B + 1, A + 2, B + 2, A + 3, B + 3);
+    zipped.v = __builtin_shufflevector(a.v, b.v, i, j, i + 1, j + 1, i + 2, j + 2, i + 3, j + 3);
   } else {
-    zipped.v = __builtin_shufflevector(a.v, b.v, A, B, A + 1, B + 1, A + 2, B + 2, A + 3, B + 3, A + 4, B + 4, A + 5,
-                                       B + 5, A + 6, B + 6, A + 7, B + 7);
+    zipped.v = __builtin_shufflevector(a.v, b.v, i, j, i + 1, j + 1, i + 2, j + 2, i + 3, j + 3, i + 4, j + 4, i + 5,
+                                       j + 5, i + 6, j + 6, i + 7, j + 7);
   }
   return zipped;
 }
