@@ -10,6 +10,8 @@
 #include "mrc/geometry/farthest_points.hpp"
 #include "mrc/geometry/knn.hpp"
 #include "mrc/geometry/metrics.hpp"
+#include "mrc/geometry/normals.hpp"
+#include "mrc/geometry/stems.hpp"
 #include "mrc/io/cloud_file.hpp"
 #include "mrc/io/prior_file.hpp"
 #include "mrc/training/pretrain.hpp"

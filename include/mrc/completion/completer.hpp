@@ -37,7 +37,7 @@ class Completer {
   /// Throws mrc::Error if the scan has too few points, or is outside the frame of a prior that expects one.
   template <class T>
   Completion operator()(const Points<T>& scan, const InversionCallback& callback = {}, Size variant = 0) {
-    return complete(finite_points(scan), callback, variant);
+    return complete(finite_points(scan, scan.size / 3), callback, variant);
   }
 
  private:

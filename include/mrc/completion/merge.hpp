@@ -104,7 +104,7 @@ inline bool has_normals(const Cloud& cloud) {
 
 /// Estimates the fields nx, ny and nz, facing away from `behind`. The normals that the first `measured` points came
 /// with are kept.
-template <GeometryBackend B>
+template <Backend B>
 void add_normals(B& backend, Cloud& cloud, Size measured, const Point<double>& behind) {
   const Size first = has_normals(cloud) ? measured : 0;
   if (first == 0) {

@@ -13,13 +13,13 @@
 
 namespace mrc {
 
-/// The finite points of one cloud in host memory, in order.
+/// The finite points of one cloud in host memory, in order, with `room` to append more.
 template <class T>
-std::vector<Point<double>> finite_points(const Points<T>& scan) {
+std::vector<Point<double>> finite_points(const Points<T>& scan, Size room = 0) {
   detail::check_view("scan", scan);
   detail::require(scan.clouds == 1, "expected one scan, got ", scan.clouds);
   std::vector<Point<double>> cloud;
-  cloud.reserve(scan.size);
+  cloud.reserve(scan.size + room);
   for (Size i = 0; i < scan.length(0); ++i) {
     const Point<double> point{scan(0, i, 0), scan(0, i, 1), scan(0, i, 2)};
     if (is_finite(point)) cloud.push_back(point);
