@@ -53,6 +53,13 @@ class Batches(CommandTest):
         self.assertEqual(self.read("out/carton-0001.ply"), b"kept")
         self.assertEqual([row["height_after"] for row in self.report("new.csv")], [row["height_after"] for row in rows])
 
+    def test_a_rerun_reports_a_scan_that_has_gone_bad(self):
+        self.mrc(f"{COMPLETE} data/scan -o out --report r.csv")
+        (self.folder / "data/scan/carton-0001.ply").write_text("ply")
+        os.utime(self.folder / "out/carton-0001.ply", (0, 0))
+        self.mrc(f"{COMPLETE} data/scan -o out --report r.csv --skip-existing", code=1)
+        self.assertEqual([row["status"] for row in self.report("r.csv")][:3], ["completed", "failed", "completed"])
+
     def test_a_report_among_the_scans_is_not_one(self):
         for _ in range(2):
             self.mrc(f"{COMPLETE} data/scan -o out --report data/scan/report.csv")

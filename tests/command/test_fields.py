@@ -39,5 +39,10 @@ class Fields(CommandTest):
         rows = [row["source_row"] for row in self.report("out.csv")]
         self.assertEqual((rows[:3], rows[-1]), (["1", "3", "4"], "0"))
 
+    def test_a_refused_scan_keeps_its_fields_even_with_generated_only(self):
+        self.write_ply("in.ply", [(*point, 7) for point in self.scan], ("float x", "float y", "float z", "uchar label"))
+        self.assertIn("refused", self.mrc("complete in.ply -o out.ply --generated-only").stderr)
+        self.assertEqual(self.read_ply("out.ply"), [(*point, 7, 0, 1) for point in self.scan])
+
     def test_a_format_without_fields_says_so(self):
         self.assertIn("cannot hold its fields", self.mrc(f"{COMPLETE} data/scan/carton-0000.ply -o out.npy").stderr)

@@ -22,6 +22,12 @@ struct Batch {
   fs::path picture, page;
 };
 
+/// A job that this run does.
+struct Task {
+  Size job;
+  bool write;  ///< Otherwise its output is finished, and only its rows or previews are wanted.
+};
+
 /// Throws UsageError if one file would replace another.
 Batch plan_batch(const CompleteOptions& options, const fs::path& prior);
 

@@ -46,11 +46,6 @@ int count_workers(const CompleteOptions& options, const Prior& prior, const std:
   return static_cast<int>(std::clamp<std::uintmax_t>(bytes_at_once / largest, 1, threads));
 }
 
-struct Task {
-  Size job;
-  bool write;  ///< Otherwise its output is finished, and only its rows or previews are wanted.
-};
-
 std::vector<Task> tasks_left(const CompleteOptions& options, const Batch& batch, const Report& report) {
   std::vector<Task> tasks;
   Size skipped = 0;
@@ -75,11 +70,13 @@ void do_task(ScanWorker& worker, const Job& job, const Task& task, Tally& tally)
     if (interrupted()) throw FileError(job.scan, "interrupted");
     result = about_file(job.scan, [&] { return worker(job, task.write, progress); });
   } catch (const Error& error) {
-    return tally.fail(task.job, error.what());
+    return tally.fail(task, error.what());
   } catch (const std::bad_alloc&) {
-    return tally.fail(task.job, job.scan.string() + ": out of memory");
+    return tally.fail(task, job.scan.string() + ": out of memory");
+  } catch (const std::exception& error) {
+    return tally.fail(task, job.scan.string() + ": " + error.what());
   }
-  tally.add(task.job, std::move(result));
+  tally.add(task, std::move(result));
 }
 
 }  // namespace

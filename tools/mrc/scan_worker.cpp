@@ -74,6 +74,7 @@ struct ScanWorker::Variant {
   ScanResult& result;
   Additions added = {};
   std::vector<Point<double>> generated = {};
+  bool any_completed = false;
 };
 
 ScanWorker::ScanWorker(const CompleteOptions& options, const Batch& batch, const PlantFinder& finder,
@@ -112,7 +113,8 @@ ScanResult ScanWorker::operator()(const Job& job, bool write, const Progress& pr
     finish_cloud(variant, plants);
     if (!batch_.picture.empty())
       write_picture(batch_.picture,
-                    make_preview(variant.cloud.points, options_.generated_only ? 0 : measured, options_.up));
+                    make_preview(variant.cloud.points, options_.generated_only && variant.any_completed ? 0 : measured,
+                                 options_.up));
     if (write) {
       write_cloud(output, variant.cloud);
       for (std::string& loss : losses_in_writing(output, variant.cloud)) result.warnings.push_back(std::move(loss));
@@ -148,6 +150,7 @@ ReportRow ScanWorker::complete_plant(Variant& variant, const Plant& plant, const
   drop_additions_below(completion, plant.floor, options_.up);
   describe(completion, row, variant);
 
+  variant.any_completed = variant.any_completed || completion.status == Status::completed;
   const std::vector<Point<double>>& shown = completion.status == Status::refused ? scan : completion.generated;
   if (options_.generated_only) variant.generated.insert(variant.generated.end(), shown.begin(), shown.end());
   Additions& added = variant.added;
@@ -192,7 +195,7 @@ void ScanWorker::describe(const Completion& completion, ReportRow& row, Variant&
 void ScanWorker::finish_cloud(Variant& variant, const Plants& plants) {
   Cloud& cloud = variant.cloud;
   Size measured = cloud.size();
-  if (options_.generated_only && !variant.generated.empty()) {
+  if (options_.generated_only && variant.any_completed) {
     cloud = {.points = std::move(variant.generated), .las = cloud.las};
     measured = 0;
   } else {

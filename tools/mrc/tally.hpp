@@ -20,21 +20,22 @@ class Tally {
     console_.progress_bar(static_cast<double>(done_) + share_of_scan, jobs_, "scans");
   }
 
-  void add(Size job, ScanResult result) {
+  void add(const Task& task, ScanResult result) {
     const std::scoped_lock lock(mutex_);
     if (!result.warnings.empty()) console_.clear();
-    for (const std::string& warning : result.warnings) print_warning(batch_.jobs[job].scan.string() + ": " + warning);
+    for (const std::string& warning : result.warnings)
+      print_warning(batch_.jobs[task.job].scan.string() + ": " + warning);
     for (const std::string& note : result.notes) console_.note(note);
-    record(job, std::move(result));
+    record(task, std::move(result));
   }
 
-  void fail(Size job, const std::string& message) {
+  void fail(const Task& task, const std::string& message) {
     const std::scoped_lock lock(mutex_);
     console_.clear();
     if (code_ == done || !interrupted()) print_error(message);
     code_ = input_failed;
-    const ReportRow row{.scan = batch_.jobs[job].scan, .output = {}, .message = message};
-    record(job, {Json::array({row.json()}), std::vector<Preview>(1), {}, {}});
+    const ReportRow row{.scan = batch_.jobs[task.job].scan, .output = {}, .message = message};
+    record(task, {Json::array({row.json()}), std::vector<Preview>(1), {}, {}});
   }
 
   ExitCode finish() {
@@ -53,11 +54,10 @@ class Tally {
   }
 
  private:
-  void record(Size job, ScanResult result) {
+  void record(const Task& task, ScanResult result) {
     ++done_;
-    if (!options_.report.empty() && !(options_.skip_existing && report_.has(job) && result.notes.empty()))
-      report_.set(job, result.rows);
-    if (!batch_.page.empty()) for_page_[job] = std::move(result);
+    if (!options_.report.empty() && (task.write || !report_.has(task.job))) report_.set(task.job, result.rows);
+    if (!batch_.page.empty()) for_page_[task.job] = std::move(result);
     // A run that is killed, as by a scheduler's time limit, keeps nearly all its rows.
     const auto now = std::chrono::steady_clock::now();
     if (options_.report.empty() || now - saved_at_ < std::chrono::minutes(1) || fs::is_other(options_.report)) return;
