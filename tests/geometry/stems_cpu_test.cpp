@@ -9,6 +9,7 @@ namespace mrc::test {
 TEST_CASE("a leaf that reaches over a neighbour stays with its own stem") {
   Cpu cpu(1);
   std::vector<Point<double>> plot;
+  plot.reserve(230);
   for (int i = 0; i < 100; ++i) plot.push_back({4e5, 5e6, 0.01 * i});
   for (int i = 0; i < 70; ++i) plot.push_back({4e5 + 0.01 * i, 5e6, 1});
   for (int i = 0; i < 60; ++i) plot.push_back({4e5 + 1, 5e6, 0.01 * i});

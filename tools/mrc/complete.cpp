@@ -111,6 +111,7 @@ ExitCode run(const CompleteOptions& options) {
   catch_interrupts();
   std::atomic<Size> next = 0;
   std::vector<std::future<void>> running;
+  running.reserve(workers.size());
   for (ScanWorker& worker : workers) {
     running.push_back(std::async(std::launch::async, [&] {
       for (Size i = next++; i < std::ssize(tasks); i = next++)

@@ -1,7 +1,7 @@
 #include "scan_worker.hpp"
 
 #include <chrono>
-#include <numeric>
+#include <utility>
 
 #include "mrc/io/cloud_file.hpp"
 
@@ -99,7 +99,8 @@ ScanResult ScanWorker::operator()(const Job& job, bool write, const Progress& pr
 
   const auto parts = static_cast<double>(job.outputs.size() * plants.each.size());
   for (const fs::path& output : job.outputs) {
-    Variant variant{&output - job.outputs.data(), &output == &job.outputs.back() ? std::move(scan) : scan, result};
+    Variant variant{&output - job.outputs.data(), &output == &job.outputs.back() ? std::exchange(scan, {}) : scan,
+                    result};
     std::vector<ReportRow> rows;
     Size in_plants = 0;
     for (const Plant& plant : plants.each) {
