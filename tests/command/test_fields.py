@@ -40,7 +40,9 @@ class Fields(CommandTest):
         self.assertEqual((rows[:3], rows[-1]), (["1", "3", "4"], "0"))
 
     def test_a_refused_scan_keeps_its_fields_even_with_generated_only(self):
-        self.write_ply("in.ply", [(*point, 7) for point in self.scan], ("float x", "float y", "float z", "uchar label"))
+        self.write_ply(
+            "in.ply", [(*point, 7) for point in self.scan], ("double x", "double y", "double z", "uchar label")
+        )
         self.assertIn("refused", self.mrc("complete in.ply -o out.ply --generated-only").stderr)
         self.assertEqual(self.read_ply("out.ply"), [(*point, 7, 0, 1) for point in self.scan])
 
