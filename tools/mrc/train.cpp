@@ -63,8 +63,9 @@ void add_file(Cpu& cpu, const fs::path& path, Dataset& data) {
 
 Dataset read_dataset(const TrainOptions& options, const Recipe& recipe) {
   constexpr Size compact_truth_points = 2048;
-  const auto* paper = std::get_if<PaperRecipe>(&recipe);
-  Dataset data(paper != nullptr ? paper->model.points() : compact_truth_points, options.up);
+  const Size generated = std::visit([](const auto& each) { return each.model.points(); }, recipe);
+  const bool compact = std::holds_alternative<CompactRecipe>(recipe);
+  Dataset data(compact ? std::max(generated, compact_truth_points) : generated, options.up);
   Cpu cpu(options.threads);
   for (const fs::path& source : options.data) {
     data.begin_source();

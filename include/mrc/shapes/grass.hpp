@@ -105,11 +105,12 @@ inline void add_grass_leaf(Surface& surface, Random& random, const Pose& node, c
   add_blade(surface, random, Axis(base, course), blade);
 }
 
-inline void add_grass_shoot(Surface& surface, Random& random, const Pose& foot, const GrassHabit& habit, double scale) {
-  const Axis stem(foot, {.length = scale * habit.stem_length,
-                         .arch = scatter(random, 1.5 * habit.lean),
-                         .sway = scatter(random, habit.lean),
-                         .steps = 10});
+/// Returns the stem.
+inline Axis add_grass_shoot(Surface& surface, Random& random, const Pose& foot, const GrassHabit& habit, double scale) {
+  Axis stem(foot, {.length = scale * habit.stem_length,
+                   .arch = scatter(random, 1.5 * habit.lean),
+                   .sway = scatter(random, habit.lean),
+                   .steps = 10});
   const double radius = scale * habit.stem_radius;
   add_tube(surface, stem,
            {.base = radius, .tip = radius * habit.stem_flare, .flatness = random.uniform(0.55, 0.9), .sides = 10});
@@ -123,6 +124,7 @@ inline void add_grass_shoot(Surface& surface, Random& random, const Pose& foot, 
     const Pose node = stem.at(std::clamp(height, 0.0, 0.97)).rolled(heading);
     add_grass_leaf(surface, random, node, habit, scale, std::min(1.0, leaf / longest), maturity);
   }
+  return stem;
 }
 
 inline void add_grass(Surface& surface, Random& random) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <utility>
 #include <vector>
@@ -22,6 +23,14 @@ class Surface {
         add_triangle(corner, corner + 1, corner + columns);
         add_triangle(corner + columns + 1, corner + 1, corner + columns);
       }
+    }
+  }
+
+  /// Takes out the triangles that are wholly lower than `z`.
+  void remove_below(double z) {
+    area_ = 0;
+    for (const auto& [a, b, c, area_so_far] : std::exchange(triangles_, {})) {
+      if (std::max({vertices_[a].z, vertices_[b].z, vertices_[c].z}) >= z) add_triangle(a, b, c);
     }
   }
 
