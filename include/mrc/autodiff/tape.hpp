@@ -81,14 +81,7 @@ class Tape {
   template <class Rule>
   Var<B> record(Matrix<T> value, std::initializer_list<Var<B>> inputs, Rule rule) {
     static_assert(std::is_trivially_copyable_v<Rule> && sizeof(Rule) <= sizeof(Node::captures));
-    detail::require(inputs.size() <= most_inputs, "record: too many inputs: ", inputs.size());
-    Node& node = append(value);
-    for (const Var<B>& input : inputs) {
-      if (input.tape == nullptr) continue;  // An optional input that is absent.
-      detail::require(input.tape == this && input.id < node.result.id, "record: an input is not on this tape");
-      node.inputs[node.input_count++] = input.id;
-      ++nodes_[input.id].uses;
-    }
+    Node& node = append(value, inputs);
     new (node.captures) Rule(rule);
     node.rule = [](const std::byte* captures, Var<B> gradient, Var<B> result) {
       (*std::launder(reinterpret_cast<const Rule*>(captures)))(gradient, result);
@@ -99,11 +92,7 @@ class Tape {
   /// For rules: adds `compute()` to an input's gradient, or skips the work if nobody wants that gradient.
   template <class Compute>
   void give(const Var<B>& input, const Compute& compute) {
-    if (input.tape == nullptr || !nodes_[input.id].wanted) return;
-    const Var<B> share = compute();
-    const std::optional<Var<B>> so_far = nodes_[input.id].gradient;
-    const Var<B> total = so_far ? *so_far + share : share;
-    nodes_[input.id].gradient = total;
+    if (input.tape != nullptr && nodes_[input.id].wanted) accumulate(input.id, compute());
   }
 
   /// Differentiates the sum of `output` with respect to `wanted`; `gradient` then has the results.
@@ -152,10 +141,23 @@ class Tape {
     const Descent<T>* offer = nullptr;
   };
 
-  MRC_NOINLINE Node& append(Matrix<T> value) {
+  MRC_NOINLINE Node& append(Matrix<T> value, std::initializer_list<Var<B>> inputs = {}) {
+    detail::require(inputs.size() <= most_inputs, "record: too many inputs: ", inputs.size());
     Node& node = nodes_.emplace_back();
     node.result = {value, this, std::ssize(nodes_) - 1};
+    for (const Var<B>& input : inputs) {
+      if (input.tape == nullptr) continue;  // An optional input that is absent.
+      detail::require(input.tape == this && input.id < node.result.id, "record: an input is not on this tape");
+      node.inputs[node.input_count++] = input.id;
+      ++nodes_[input.id].uses;
+    }
     return node;
+  }
+
+  MRC_NOINLINE void accumulate(Size id, const Var<B>& share) {
+    const std::optional<Var<B>> so_far = nodes_[id].gradient;
+    const Var<B> total = so_far ? *so_far + share : share;  // Adding appends to the tape, which may move its nodes.
+    nodes_[id].gradient = total;
   }
 
   bool has_wanted_input(const Node& node) const {

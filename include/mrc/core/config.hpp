@@ -9,8 +9,13 @@
 #define MRC_HOST_DEVICE
 #endif
 
-// CPU kernels take the instruction set of the function that they are inlined into, so inlining is not optional.
+// CPU kernels take the instruction set of the function that they are inlined into, so inlining is not optional. g++
+// flattens that function in one go; told to inline every level as well, it would optimise a kernel again at each.
+#if defined(__OPTIMIZE__) && !defined(__clang__)
+#define MRC_INLINE_LAMBDA
+#else
 #define MRC_INLINE_LAMBDA __attribute__((always_inline))
+#endif
 #define MRC_INLINE inline MRC_INLINE_LAMBDA
 
 // For bookkeeping that has many callers, whose copies would only lengthen the build.

@@ -91,7 +91,7 @@ class BasicCpu : public detail::HostAllocator {
   }
   template <class Function>
   void for_each_on_host(const Function& function, Size count) {
-    detail::for_each_job(machine_, function, count);
+    machine_.for_each_job(count, function);
   }
   template <class Step>
   void replay(Size times, Step&& step) {

@@ -1,6 +1,6 @@
 #pragma once
 
-// The instruction sets. A kernel is written once, against Pack, and `with_isa` compiles it for each of them, so an
+// The instruction sets. A kernel is written once, against Pack, and `compiled` builds it for each of them, so an
 // application needs no -march flag. Vectors cross these functions by reference, which no calling convention affects.
 
 #include <array>
@@ -55,6 +55,12 @@ inline constexpr auto chosen_lanes_first = [] {
   return orders;
 }();
 
+/// A kernel works on a copy of its captures, which the compiler knows that no store can change.
+template <class Kernel>
+MRC_INLINE Kernel copy_of(const void* kernel) {
+  return *static_cast<const Kernel*>(kernel);
+}
+
 /// The compiler's own vectors. Those of 16 bytes are NEON on Arm and SSE2 on x86.
 template <class T, int Bytes = 16>
 struct Portable {
@@ -64,17 +70,21 @@ struct Portable {
   static constexpr int lanes = Bytes / sizeof(T);
   static constexpr int tile_vectors = 2;
 
-  static void broadcast(Vector& out, T value) {
-    for (int i = 0; i < lanes; ++i) out[i] = value;
-  }
-  static void load_first(Vector& out, const T* from, int count) {
+  static void broadcast(Vector& out, T value) { out = value - Vector{}; }
+  MRC_NOINLINE static void load_first(Vector& out, const T* from, int count) {
     for (int i = 0; i < lanes; ++i) out[i] = i < count ? from[i] : 0;
   }
-  static void store_first(const Vector& value, T* to, int count) {
-    for (int i = 0; i < count; ++i) to[i] = value[i];
+  MRC_NOINLINE static void store_first(const Vector& value, T* to, int count) {
+    for (int i = 0; i < lanes; ++i) {
+      if (i < count) to[i] = value[i];
+    }
   }
   static void multiply_add(Vector& sum, const Vector& a, const Vector& b) { sum += a * b; }
-  static void fused_multiply_add(Vector& sum, const Vector& a, const Vector& b) {
+#ifdef __x86_64__
+  MRC_NOINLINE  // Before AVX2 each lane is a library call anyway, and copies of those would only lengthen the build.
+#endif
+      static void
+      fused_multiply_add(Vector& sum, const Vector& a, const Vector& b) {
     for (int i = 0; i < lanes; ++i) sum[i] = std::fma(a[i], b[i], sum[i]);
   }
   static void root(Vector& value) {
@@ -111,8 +121,8 @@ struct Portable {
   }
 
   template <class Kernel, class... Arguments>
-  [[gnu::flatten]] static void run(const Kernel& kernel, Arguments... arguments) {
-    kernel(Portable{}, arguments...);
+  [[gnu::flatten, gnu::noinline]] static void run(const void* kernel, Arguments... arguments) {
+    copy_of<Kernel>(kernel)(Portable{}, arguments...);
   }
 };
 
@@ -152,8 +162,8 @@ struct Avx2 : Portable<float, 32> {
   }
 
   template <class Kernel, class... Arguments>
-  MRC_AVX2 [[gnu::flatten]] static void run(const Kernel& kernel, Arguments... arguments) {
-    kernel(Avx2{}, arguments...);
+  MRC_AVX2 [[gnu::flatten, gnu::noinline]] static void run(const void* kernel, Arguments... arguments) {
+    copy_of<Kernel>(kernel)(Avx2{}, arguments...);
   }
 };
 
@@ -175,8 +185,8 @@ struct Avx2Double : Portable<double, 32> {
   }
 
   template <class Kernel, class... Arguments>
-  MRC_AVX2 [[gnu::flatten]] static void run(const Kernel& kernel, Arguments... arguments) {
-    kernel(Avx2Double{}, arguments...);
+  MRC_AVX2 [[gnu::flatten, gnu::noinline]] static void run(const void* kernel, Arguments... arguments) {
+    copy_of<Kernel>(kernel)(Avx2Double{}, arguments...);
   }
 };
 #undef MRC_AVX2
@@ -235,8 +245,8 @@ struct Avx512 {
   }
 
   template <class Kernel, class... Arguments>
-  MRC_AVX512 [[gnu::flatten]] static void run(const Kernel& kernel, Arguments... arguments) {
-    kernel(Avx512{}, arguments...);
+  MRC_AVX512 [[gnu::flatten, gnu::noinline]] static void run(const void* kernel, Arguments... arguments) {
+    copy_of<Kernel>(kernel)(Avx512{}, arguments...);
   }
 };
 #undef MRC_AVX512
@@ -246,21 +256,35 @@ struct Avx512 {
 /// Networks use doubles only to check gradients, so only searches are worth compiling for wide ones.
 enum class Workload { network, search };
 
-/// Calls `kernel`, an always-inlined generic lambda, with the tag of `isa` for scalar T and then the arguments.
-template <class T, Workload workload = Workload::network, class Kernel, class... Arguments>
-void with_isa([[maybe_unused]] Isa isa, [[maybe_unused]] const Kernel& kernel,
-              [[maybe_unused]] Arguments... arguments) {
-#ifndef __CUDA_ARCH__  // nvcc's passes for the GPU refuse vectors, and make no code from this anyway.
+/// A function that calls the Kernel at an address, with the tag of `isa` for scalar T and then the arguments. A kernel
+/// is an inlined generic lambda.
+template <class T, Workload workload, class Kernel, class... Arguments>
+auto compiled([[maybe_unused]] Isa isa) -> void (*)(const void*, Arguments...) {
+#ifdef __CUDA_ARCH__  // nvcc's passes for the GPU refuse vectors, and make no code from this anyway.
+  return nullptr;
+#else
 #ifdef __x86_64__
   if constexpr (sizeof(T) == sizeof(float)) {
-    if (isa == Isa::avx512) return Avx512::run(kernel, arguments...);
-    if (isa == Isa::avx2) return Avx2::run(kernel, arguments...);
+    if (isa == Isa::avx512) return Avx512::run<Kernel, Arguments...>;
+    if (isa == Isa::avx2) return Avx2::run<Kernel, Arguments...>;
   } else if constexpr (workload == Workload::search) {
-    if (isa >= Isa::avx2) return Avx2Double::run(kernel, arguments...);
+    if (isa >= Isa::avx2) return Avx2Double::run<Kernel, Arguments...>;
   }
 #endif
-  Portable<T>::run(kernel, arguments...);
+  return Portable<T>::template run<Kernel, Arguments...>;
 #endif
+}
+
+/// Runs part of a kernel as a function of its own, so that it is compiled once however many kernels have it.
+template <class S, class Part>
+MRC_INLINE void call_apart(const Part& part) {
+  S::template run<Part>(&part);
+}
+
+/// Runs a kernel once, on this thread.
+template <class T, Workload workload = Workload::network, class Kernel>
+void with_isa(Isa isa, const Kernel& kernel) {
+  compiled<T, workload, Kernel>(isa)(&kernel);
 }
 
 }  // namespace detail

@@ -1,6 +1,8 @@
 #pragma once
 
 #include <algorithm>
+#include <exception>
+#include <vector>
 
 #include "mrc/cpu/memory.hpp"
 #include "mrc/cpu/pack.hpp"
@@ -33,33 +35,56 @@ class Machine {
   /// Calls body(range) over [0, count). `cost` is roughly the cycles that one item takes.
   template <class Body>
   void for_ranges(Size count, Size cost, const Body& body) {
-    cut(count, cost, [&](Range range, int) { body(range); });
+    run<float>(count, tasks_for(count, cost), 0, &body,
+               [](const void* erased, Range range, float*) { (*static_cast<const Body*>(erased))(range); });
   }
 
-  /// Likewise for an always-inlined body(instruction set, range, scratch), with `scratch_size` values of T to itself.
+  /// Likewise for an inlined body(instruction set, range, scratch), with `scratch_size` values of T to itself.
   template <class T, Workload workload = Workload::network, class Body>
   void for_ranges_simd(Size count, Size cost, Size scratch_size, const Body& body) {
-    const Size stride = round_up(scratch_size, widest_pack);
-    T* scratch = private_.reserve<T>(stride * threads());
-    cut(count, cost,
-        [&](Range range, int thread) { with_isa<T, workload>(isa_, body, range, scratch + thread * stride); });
+    run(count, tasks_for(count, cost), scratch_size, &body, compiled<T, workload, Body, Range, T*>(isa_));
+  }
+
+  /// The same for items of equal cost. It cuts one share for each thread and the caller takes the first, so that from
+  /// kernel to kernel a cloud's rows tend to stay in one core's cache.
+  template <class T, class Body>
+  void for_shares(Size count, Size cost, Size scratch_size, const Body& body) {
+    constexpr Size least_share_cycles = 2'500;
+    run(count, std::clamp<Size>(count * cost / least_share_cycles, 1, threads()), scratch_size, &body,
+        compiled<T, Workload::network, Body, Range, T*>(isa_));
+  }
+
+  /// Calls job(i) on any thread. Unlike a kernel, a job may throw.
+  template <class Job>
+  void for_each_job(Size count, const Job& job) {
+    constexpr Size own_task = Size{1} << 20;
+    std::vector<std::exception_ptr> failures(count);
+    for_ranges(count, own_task, [&](Range range) {
+      try {
+        for (Size i = range.begin; i < range.end; ++i) job(i);
+      } catch (...) {
+        failures[range.begin] = std::current_exception();
+      }
+    });
+    for (const std::exception_ptr& failure : failures) {
+      if (failure) std::rethrow_exception(failure);
+    }
   }
 
  private:
-  /// Hides the body's type, so that all kernels share one copy of the code below and of the pool's.
-  template <class Body>
-  void cut(Size count, Size cost, const Body& body) {
-    cut(count, cost, &body,
-        [](const void* erased, Range range, int thread) { (*static_cast<const Body*>(erased))(range, thread); });
+  Size tasks_for(Size count, Size cost) const {
+    constexpr Size least_task_cycles = 20'000, tasks_per_thread = 16;
+    return std::clamp<Size>(count * cost / least_task_cycles, 1, tasks_per_thread * threads());
   }
 
-  MRC_NOINLINE void cut(Size count, Size cost, const void* body, void (*call)(const void*, Range, int)) {
-    constexpr Size least_task_cycles = 20'000, tasks_per_thread = 16;
-    if (count <= 0) return;
-    const Size wanted = std::clamp<Size>(count * cost / least_task_cycles, 1, tasks_per_thread * threads());
-    const Size tasks = std::min(wanted, count);
+  /// The body's type is hidden, so that all kernels share one copy of this code and of the pool's.
+  template <class T>
+  MRC_NOINLINE void run(Size count, Size most_tasks, Size scratch_size, const void* body,
+                        void (*call)(const void*, Range, T*)) {
+    const Size tasks = std::min(most_tasks, count), stride = round_up(scratch_size, widest_pack);
+    T* const scratch = private_.reserve<T>(stride * threads());
     pool_.run(tasks, [&](Size task, int thread) {
-      call(body, Range{count * task / tasks, count * (task + 1) / tasks}, thread);
+      call(body, Range{count * task / tasks, count * (task + 1) / tasks}, scratch + thread * stride);
     });
   }
 

@@ -35,7 +35,7 @@ void reserve_large(std::vector<T>& values, Size count) {
   std::vector<T> larger;
   larger.reserve(count);
   prefer_huge_pages(larger.data(), count * sizeof(T));
-  larger.assign(values.begin(), values.end());
+  larger = values;
   values.swap(larger);
 }
 

@@ -27,7 +27,7 @@ MRC_INLINE void multiply_block(const Product<T>& p, Size group, Range rows, Size
     const Size depth = std::min(panel_depth, p.depth - k);
     const Finish<T> finish{k > 0, k == 0 && p.bias != nullptr ? p.bias + col : nullptr,
                            k + depth == p.depth && p.leaky};
-    pack_panel<Pack<S>>(right_of(p, group).from(k, col), depth, cols, panel);
+    pack_panel<S>(right_of(p, group).from(k, col), depth, cols, panel);
     multiply_panel<S>(left_of(p, group).from(rows.begin, k), rows.size(), depth, panel, cols, finish,
                       p.out + (group * p.rows + rows.begin) * p.cols + col, p.cols);
   }
@@ -41,14 +41,14 @@ void multiply_packed(Machine& machine, const Product<T>& p) {
   const Size sharers = std::min(ceil_div(machine.threads(), p.groups), ceil_div(p.rows, shortest_block));
   const Size blocks = round_up(ceil_div(p.rows, tallest_block), sharers), tiles = ceil_div(p.rows, tile_rows);
   const auto first_row = [&](Size block) { return std::min(tiles * block / blocks * tile_rows, p.rows); };
-  for_shares<T>(machine, p.groups * blocks * panels, p.rows / blocks * (2 * p.depth + 8), panel_depth * panel_cols,
-                [&]<class S>(S, Range items, T* panel) MRC_INLINE_LAMBDA {
-                  for (Size item = items.begin; item < items.end; ++item) {
-                    const Size block = item / panels % blocks;
-                    multiply_block<S>(p, item / (blocks * panels), {first_row(block), first_row(block + 1)},
-                                      item % panels * panel_cols, panel);
-                  }
-                });
+  machine.for_shares<T>(p.groups * blocks * panels, p.rows / blocks * (2 * p.depth + 8), panel_depth * panel_cols,
+                        [&]<class S>(S, Range items, T* panel) MRC_INLINE_LAMBDA {
+                          for (Size item = items.begin; item < items.end; ++item) {
+                            const Size block = item / panels % blocks;
+                            multiply_block<S>(p, item / (blocks * panels), {first_row(block), first_row(block + 1)},
+                                              item % panels * panel_cols, panel);
+                          }
+                        });
 }
 
 inline constexpr Size depth_parts = 4;
@@ -72,41 +72,41 @@ template <class T>
 void multiply_streamed(Machine& machine, const Product<T>& p) {
   const Size strip_cols = round_up(ceil_div(p.cols, ceil_div(machine.threads(), p.groups)), widest_pack);
   const Size strips = ceil_div(p.cols, strip_cols);
-  for_shares<T>(machine, p.groups * strips, p.depth * strip_cols, p.rows * strip_cols,
-                [&]<class S>(S, Range items, T* sums) MRC_INLINE_LAMBDA {
-                  using P = Pack<S>;
-                  for (Size item = items.begin; item < items.end; ++item) {
-                    const Size group = item / strips, col = item % strips * strip_cols,
-                               cols = std::min(strip_cols, p.cols - col);
-                    const T* a = left_of(p, group).data;
-                    std::fill_n(sums, p.rows * strip_cols, T{0});
-                    for (Size k = 0; k < p.depth; k += streamed_depth) {
-                      const T* b = right_of(p, group).from(k, col).data;
-                      for (Size j = 0; j < cols; j += P::lanes) {
-                        P right[streamed_depth];
-                        MRC_UNROLL
-                        for (Size i = 0; i < streamed_depth; ++i) {
-                          __builtin_prefetch(b + (i + streamed_depth) * p.cols + j);
-                          right[i] = P::load(b + i * p.cols + j);
-                        }
-                        for (Size r = 0; r < p.rows; ++r) {
-                          P sum = P::load(sums + r * strip_cols + j);
-                          MRC_UNROLL
-                          for (Size i = 0; i < streamed_depth; ++i)
-                            sum.add_product(P(a[r * p.depth + k + i]), right[i]);
-                          sum.store(sums + r * strip_cols + j);
-                        }
-                      }
-                    }
-                    for (Size r = 0; r < p.rows; ++r) {
-                      for (Size j = 0; j < cols; j += P::lanes) {
-                        const P bias = p.bias != nullptr ? P::load(p.bias + col + j) : P(0);
-                        activate(P::load(sums + r * strip_cols + j) + bias, p.leaky)
-                            .store(p.out + (group * p.rows + r) * p.cols + col + j);
-                      }
-                    }
-                  }
-                });
+  machine.for_shares<T>(p.groups * strips, p.depth * strip_cols, p.rows * strip_cols,
+                        [&]<class S>(S, Range items, T* sums) MRC_INLINE_LAMBDA {
+                          using P = Pack<S>;
+                          for (Size item = items.begin; item < items.end; ++item) {
+                            const Size group = item / strips, col = item % strips * strip_cols,
+                                       cols = std::min(strip_cols, p.cols - col);
+                            const T* a = left_of(p, group).data;
+                            std::fill_n(sums, p.rows * strip_cols, T{0});
+                            for (Size k = 0; k < p.depth; k += streamed_depth) {
+                              const T* b = right_of(p, group).from(k, col).data;
+                              for (Size j = 0; j < cols; j += P::lanes) {
+                                P right[streamed_depth];
+                                MRC_UNROLL
+                                for (Size i = 0; i < streamed_depth; ++i) {
+                                  __builtin_prefetch(b + (i + streamed_depth) * p.cols + j);
+                                  right[i] = P::load(b + i * p.cols + j);
+                                }
+                                for (Size r = 0; r < p.rows; ++r) {
+                                  P sum = P::load(sums + r * strip_cols + j);
+                                  MRC_UNROLL
+                                  for (Size i = 0; i < streamed_depth; ++i)
+                                    sum.add_product(P(a[r * p.depth + k + i]), right[i]);
+                                  sum.store(sums + r * strip_cols + j);
+                                }
+                              }
+                            }
+                            for (Size r = 0; r < p.rows; ++r) {
+                              for (Size j = 0; j < cols; j += P::lanes) {
+                                const P bias = p.bias != nullptr ? P::load(p.bias + col + j) : P(0);
+                                activate(P::load(sums + r * strip_cols + j) + bias, p.leaky)
+                                    .store(p.out + (group * p.rows + r) * p.cols + col + j);
+                              }
+                            }
+                          }
+                        });
 }
 
 template <class T>

@@ -5,7 +5,6 @@
 #include <cstring>
 #include <limits>
 #include <type_traits>
-#include <utility>
 
 #include "mrc/cpu/isa.hpp"
 
@@ -93,16 +92,31 @@ struct Pack {
   MRC_INLINE void lower(const Pack& to) { S::lower(v, to.v); }
   MRC_INLINE T total() const { return S::total(v); }
   /// No lane may be NaN.
-  MRC_INLINE T least() const { return extreme<false>(std::make_index_sequence<lanes>{}); }
-  MRC_INLINE T greatest() const { return extreme<true>(std::make_index_sequence<lanes>{}); }
+  MRC_INLINE T least() const { return extreme<false>(); }
+  MRC_INLINE T greatest() const { return extreme<true>(); }
 
  private:
-  template <bool Greatest, std::size_t Step = lanes / 2, std::size_t... Lane>
-  MRC_INLINE T extreme(std::index_sequence<Lane...> each) const {
-    Pack folded = of(typename S::Vector{v[Lane ^ Step]...});
+  template <bool Greatest, int Step = lanes / 2>
+  MRC_INLINE T extreme() const {
+    Pack folded = exchanged<Step>();
     Greatest ? folded.raise(*this) : folded.lower(*this);
-    if constexpr (Step > 1) return folded.template extreme<Greatest, Step / 2>(each);
+    if constexpr (Step > 1) return folded.template extreme<Greatest, Step / 2>();
     return folded.v[0];
+  }
+
+  /// Lane i goes to lane i ^ s. nvcc cannot expand a pack here, so the lanes are spelled out.
+  template <int s>
+  MRC_INLINE Pack exchanged() const {
+    if constexpr (lanes == 2) {
+      return of(__builtin_shufflevector(v, v, s, 1 ^ s));
+    } else if constexpr (lanes == 4) {
+      return of(__builtin_shufflevector(v, v, s, 1 ^ s, 2 ^ s, 3 ^ s));
+    } else if constexpr (lanes == 8) {
+      return of(__builtin_shufflevector(v, v, s, 1 ^ s, 2 ^ s, 3 ^ s, 4 ^ s, 5 ^ s, 6 ^ s, 7 ^ s));
+    } else {
+      return of(__builtin_shufflevector(v, v, s, 1 ^ s, 2 ^ s, 3 ^ s, 4 ^ s, 5 ^ s, 6 ^ s, 7 ^ s, 8 ^ s, 9 ^ s, 10 ^ s,
+                                        11 ^ s, 12 ^ s, 13 ^ s, 14 ^ s, 15 ^ s));
+    }
   }
 
   MRC_INLINE static Pack of(const typename S::Vector& vector) {

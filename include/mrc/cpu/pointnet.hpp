@@ -1,7 +1,7 @@
 #pragma once
 
 // PointNet's forward pass. A block of points goes through every layer while it is in cache, and the widest layer's
-// values go from the tile straight into a running maximum: no activation reaches main memory.
+// values go straight into a maximum: no activation reaches main memory.
 
 #include <algorithm>
 #include <limits>
@@ -29,8 +29,8 @@ void pack_layers(Machine& machine, std::span<const PointLayer<T>> layers, T* pac
         ceil_div(layer.outputs, panel_cols), layer.inputs * panel_cols, 0,
         [&]<class S>(S, Range panels, T*) MRC_INLINE_LAMBDA {
           for (Size col = panels.begin * panel_cols; col < panels.end * panel_cols; col += panel_cols) {
-            pack_panel<Pack<S>>(weights.from(0, col), layer.inputs, std::min(panel_cols, layer.outputs - col),
-                                packed + col * layer.inputs);
+            pack_panel<S>(weights.from(0, col), layer.inputs, std::min(panel_cols, layer.outputs - col),
+                          packed + col * layer.inputs);
           }
         });
     packed += packed_size(layer);
@@ -42,22 +42,24 @@ void pack_layers(Machine& machine, std::span<const PointLayer<T>> layers, T* pac
 template <class S, class T>
 MRC_INLINE void pool_panel(Strided<T> a, Size rows, Size depth, const T* panel, Size first, T* largest, T* owners) {
   using P = Pack<S>;
-  alignas(64) T sums[tile_rows * panel_cols];
-  std::fill_n(largest, panel_cols, -std::numeric_limits<T>::infinity());
-  std::fill_n(owners, panel_cols, index_to_lane<T>(0));
-  for (Size row = 0; row < rows; row += tile_rows) {
-    const Size count = std::min(tile_rows, rows - row);
-    multiply_panel<S>(a.from(row, 0), count, depth, panel, panel_cols, {}, sums, panel_cols);
-    for (Size j = 0; j < panel_cols; j += P::lanes) {
-      P best = P::load(largest + j), owner = P::load(owners + j);
+  constexpr Size strip = 2 * P::lanes;  // Two maxima at once do not wait for each other.
+  alignas(64) T sums[block_points * panel_cols];
+  multiply_panel<S>(a, rows, depth, panel, panel_cols, {}, sums, panel_cols);
+  for (Size j = 0; j < panel_cols; j += strip) {
+    const P lowest(-std::numeric_limits<T>::infinity()), nobody(index_to_lane<T>(0));
+    P best[2] = {lowest, lowest}, owner[2] = {nobody, nobody};
+    for (Size row = 0; row < rows; ++row) {
       MRC_UNROLL
-      for (Size r = 0; r < tile_rows; ++r) {  // A repeated last row ties with itself and so never wins.
-        const P value = P::load(sums + std::min(r, count - 1) * panel_cols + j);
-        owner.replace_if_less(best, value, P(index_to_lane<T>(first + row + r)));
-        best.raise(value);
+      for (Size i = 0; i < 2; ++i) {
+        const P value = P::load(sums + row * panel_cols + j + i * P::lanes);
+        owner[i].replace_if_less(best[i], value, P(index_to_lane<T>(first + row)));
+        best[i].raise(value);
       }
-      best.store(largest + j);
-      owner.store(owners + j);
+    }
+    MRC_UNROLL
+    for (Size i = 0; i < 2; ++i) {
+      best[i].store(largest + j + i * P::lanes);
+      owner[i].store(owners + j + i * P::lanes);
     }
   }
 }
@@ -85,9 +87,8 @@ void strongest_points(Machine& machine, const Points<T>& points, std::span<const
           const Size cloud = item / blocks, first = item % blocks * block_points;
           const Size rows = std::min(block_points, points.length(cloud) - first);
           if (rows <= 0) continue;
-          auto input =
-              Strided<T>{points.data + cloud * points.cloud_stride, points.point_stride, points.axis_stride}.from(first,
-                                                                                                                  0);
+          const Strided<T> xyz{points.data + cloud * points.cloud_stride, points.point_stride, points.axis_stride};
+          Strided<T> input = xyz.from(first, 0);
           const T* panels = packed;
           for (std::size_t depth = 0; depth + 1 < layers.size(); ++depth) {
             const PointLayer<T>& layer = layers[depth];

@@ -1,9 +1,8 @@
 #pragma once
 
-#include <algorithm>
 #include <cmath>
 
-#include "mrc/cpu/shares.hpp"
+#include "mrc/cpu/machine.hpp"
 
 namespace mrc::detail {
 
@@ -31,15 +30,7 @@ struct RowTeam {
   }
 
   MRC_INLINE static T total(const Value& value) { return value.total(); }
-  MRC_INLINE static T largest(const Value& value) {
-    T lanes[width];
-    value.store(lanes);
-    MRC_UNROLL
-    for (Size half = width / 2; half > 0; half /= 2) {
-      for (Size i = 0; i < half; ++i) lanes[i] = std::max(lanes[i], lanes[i + half]);
-    }
-    return lanes[0];
-  }
+  MRC_INLINE static T largest(const Value& value) { return value.greatest(); }
 
   /// For x <= 0. In float: a power of two, made in the exponent's bits, times a short series for the remainder.
   MRC_INLINE static Value exp(const Value& x) {
@@ -66,9 +57,8 @@ struct RowTeam {
 
 template <class T, class Function>
 void for_each_row(Machine& machine, Function function, Size rows, Size row_size) {
-  for_shares<T>(machine, rows, row_size / 2 + 10, 0, [&]<class S>(S, Range range, T*) MRC_INLINE_LAMBDA {
-    const Function local = function;
-    for (Size row = range.begin; row < range.end; ++row) local(RowTeam<S>{}, row);
+  machine.for_shares<T>(rows, row_size / 2 + 10, 0, [=]<class S>(S, Range range, T*) MRC_INLINE_LAMBDA {
+    for (Size row = range.begin; row < range.end; ++row) function(RowTeam<S>{}, row);
   });
 }
 

@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "mrc/core/product.hpp"
-#include "mrc/cpu/shares.hpp"
+#include "mrc/cpu/machine.hpp"
 
 namespace mrc::detail {
 
@@ -13,11 +13,10 @@ template <class T, class Function, class... Inputs>
 void map(Machine& machine, Function function, Size count, T* out, const Inputs*... inputs) {
   // Whole blocks through a local array vectorise even at -O2, which will not emit aliasing checks or remainders.
   constexpr Size block = widest_pack;
-  for_shares<T>(machine, count / block, 4, 0, [&](auto, Range blocks, T*) MRC_INLINE_LAMBDA {
-    const Function local = function;
+  machine.for_shares<T>(count / block, 4, 0, [=](auto, Range blocks, T*) MRC_INLINE_LAMBDA {
     for (Size first = blocks.begin * block; first < blocks.end * block; first += block) {
       T values[block];
-      for (Size i = 0; i < block; ++i) values[i] = local(inputs[first + i]...);
+      for (Size i = 0; i < block; ++i) values[i] = function(inputs[first + i]...);
       for (Size i = 0; i < block; ++i) out[first + i] = values[i];
     }
   });
@@ -26,23 +25,22 @@ void map(Machine& machine, Function function, Size count, T* out, const Inputs*.
 
 template <class T>
 void repeat(Machine& machine, Repetition shape, const T* in, T* out) {
-  for_shares<T>(machine, shape.outer, shape.times * (shape.inner / 8 + 1), 0,
-                [=]<class S>(S, Range range, T*) MRC_INLINE_LAMBDA {
-                  using P = Pack<S>;
-                  const Size length = shape.times * shape.inner;
-                  for (Size outer = range.begin; outer < range.end; ++outer) {
-                    if (shape.inner == 1) {
-                      for (Size j = 0; j < length; j += P::lanes)
-                        P(in[outer]).store(out + outer * length + j, length - j);
-                      continue;
-                    }
-                    for (Size at = outer * length; at < (outer + 1) * length; at += shape.inner) {
-                      for (Size j = 0; j < shape.inner; j += P::lanes) {
-                        P::load(in + outer * shape.inner + j, shape.inner - j).store(out + at + j, shape.inner - j);
-                      }
-                    }
-                  }
-                });
+  machine.for_shares<T>(
+      shape.outer, shape.times * (shape.inner / 8 + 1), 0, [=]<class S>(S, Range range, T*) MRC_INLINE_LAMBDA {
+        using P = Pack<S>;
+        const Size length = shape.times * shape.inner;
+        for (Size outer = range.begin; outer < range.end; ++outer) {
+          if (shape.inner == 1) {
+            for (Size j = 0; j < length; j += P::lanes) P(in[outer]).store(out + outer * length + j, length - j);
+            continue;
+          }
+          for (Size at = outer * length; at < (outer + 1) * length; at += shape.inner) {
+            for (Size j = 0; j < shape.inner; j += P::lanes) {
+              P::load(in + outer * shape.inner + j, shape.inner - j).store(out + at + j, shape.inner - j);
+            }
+          }
+        }
+      });
 }
 
 /// An item is a strip of one output row.
@@ -51,7 +49,7 @@ void sum(Machine& machine, Repetition shape, const T* in, T* out) {
   constexpr Size strip_cols = 4 * widest_pack;
   const Size strips = ceil_div(shape.inner, strip_cols),
              cost = shape.times * (std::min(shape.inner, strip_cols) / 8 + 1);
-  for_shares<T>(machine, shape.outer * strips, cost, 0, [=]<class S>(S, Range items, T*) MRC_INLINE_LAMBDA {
+  machine.for_shares<T>(shape.outer * strips, cost, 0, [=]<class S>(S, Range items, T*) MRC_INLINE_LAMBDA {
     using P = Pack<S>;
     for (Size item = items.begin; item < items.end; ++item) {
       const Size outer = strips == 1 ? item : item / strips, first = (item - outer * strips) * strip_cols;
@@ -74,36 +72,35 @@ void sum(Machine& machine, Repetition shape, const T* in, T* out) {
 
 template <class T>
 void gather(Machine& machine, RowChoice choice, const T* in, T* out) {
-  for_shares<T>(machine, choice.clouds, choice.count * (choice.cols / 8 + 2), 0,
-                [=]<class S>(S, Range clouds, T*) MRC_INLINE_LAMBDA {
-                  using P = Pack<S>;
-                  for (Size cloud = clouds.begin; cloud < clouds.end; ++cloud) {
-                    for (Size i = cloud * choice.count; i < (cloud + 1) * choice.count; ++i) {
-                      const Size row = cloud * choice.size + choice.indices[i];
-                      for (Size j = 0; j < choice.cols; j += P::lanes) {
-                        const P values =
-                            choice.indices[i] == no_index ? P(0) : P::load(in + row * choice.cols + j, choice.cols - j);
-                        values.store(out + i * choice.cols + j, choice.cols - j);
-                      }
-                    }
-                  }
-                });
+  machine.for_shares<T>(
+      choice.clouds, choice.count * (choice.cols / 8 + 2), 0, [=]<class S>(S, Range clouds, T*) MRC_INLINE_LAMBDA {
+        using P = Pack<S>;
+        for (Size cloud = clouds.begin; cloud < clouds.end; ++cloud) {
+          for (Size i = cloud * choice.count; i < (cloud + 1) * choice.count; ++i) {
+            const Size row = cloud * choice.size + choice.indices[i];
+            for (Size j = 0; j < choice.cols; j += P::lanes) {
+              const P values =
+                  choice.indices[i] == no_index ? P(0) : P::load(in + row * choice.cols + j, choice.cols - j);
+              values.store(out + i * choice.cols + j, choice.cols - j);
+            }
+          }
+        }
+      });
 }
 
 template <class T>
 void scatter(Machine& machine, RowChoice choice, const T* in, T* out) {
-  for_shares<T>(machine, choice.clouds, choice.count * (choice.cols / 8 + 4), 0,
-                [=]<class S>(S, Range clouds, T*) MRC_INLINE_LAMBDA {
-                  for (Size cloud = clouds.begin; cloud < clouds.end; ++cloud) {
-                    T* rows = out + cloud * choice.size * choice.cols;
-                    std::fill_n(rows, choice.size * choice.cols, T{0});
-                    for (Size i = cloud * choice.count; i < (cloud + 1) * choice.count; ++i) {
-                      if (choice.indices[i] == no_index) continue;
-                      add_scaled_row<Pack<S>>(rows + choice.indices[i] * choice.cols, T{1}, in + i * choice.cols,
-                                              choice.cols);
-                    }
-                  }
-                });
+  machine.for_shares<T>(
+      choice.clouds, choice.count * (choice.cols / 8 + 4), 0, [=]<class S>(S, Range clouds, T*) MRC_INLINE_LAMBDA {
+        for (Size cloud = clouds.begin; cloud < clouds.end; ++cloud) {
+          T* rows = out + cloud * choice.size * choice.cols;
+          std::fill_n(rows, choice.size * choice.cols, T{0});
+          for (Size i = cloud * choice.count; i < (cloud + 1) * choice.count; ++i) {
+            if (choice.indices[i] == no_index) continue;
+            add_scaled_row<Pack<S>>(rows + choice.indices[i] * choice.cols, T{1}, in + i * choice.cols, choice.cols);
+          }
+        }
+      });
 }
 
 }  // namespace mrc::detail

@@ -61,10 +61,9 @@ void search_by_scan(Machine& machine, const Search<T>& search) {
   const Size blocks = ceil_div(search.queries.size, widest_pack), ranks = search.ranks();
   machine.for_ranges_simd<T, Workload::search>(
       search.queries.clouds * blocks, search.references.size * (2 + ranks), nearest_scratch(ranks),
-      [&]<class S>(S, Range items, T* scratch) MRC_INLINE_LAMBDA {
+      [=]<class S>(S, Range items, T* scratch) MRC_INLINE_LAMBDA {
         using P = Pack<S>;
-        const Search<T> own = search;
-        const auto& [queries, references, k, out] = own;
+        const auto& [queries, references, k, out] = search;
         for (Size item = items.begin; item < items.end; ++item) {
           const Size cloud = item / blocks, begin = item % blocks * widest_pack, length = queries.length(cloud);
           for (Size first = begin; first < std::min(begin + widest_pack, queries.size); first += P::lanes) {
@@ -83,7 +82,7 @@ void search_by_scan(Machine& machine, const Search<T>& search) {
             }
             list.finish();
             for (Size lane = 0; lane < std::min(P::lanes, queries.size - first); ++lane) {
-              own.write(cloud, first + lane, scratch + lane, P::lanes, ranks);
+              search.write(cloud, first + lane, scratch + lane, P::lanes, ranks);
             }
           }
         }

@@ -63,18 +63,18 @@ MRC_INLINE void transpose(P (&square)[P::lanes]) {
   }
 }
 
-/// Copies depth x cols of `b`, one of whose strides is 1, into rows of `panel_cols`, padded with zeros.
 template <class P, class T>
-MRC_INLINE void pack_panel(Strided<T> b, Size depth, Size cols, T* panel) {
-  if (b.col_stride == 1) {
-    for (Size k = 0; k < depth; ++k) {
-      MRC_UNROLL
-      for (Size j = 0; j < panel_cols; j += P::lanes) {
-        (j < cols ? P::load(b.data + k * b.row_stride + j, cols - j) : P(0)).store(panel + k * panel_cols + j);
-      }
+MRC_INLINE void pack_rows(Strided<T> b, Size depth, Size cols, T* panel) {
+  for (Size k = 0; k < depth; ++k) {
+    MRC_UNROLL
+    for (Size j = 0; j < panel_cols; j += P::lanes) {
+      (j < cols ? P::load(b.data + k * b.row_stride + j, cols - j) : P(0)).store(panel + k * panel_cols + j);
     }
-    return;
   }
+}
+
+template <class P, class T>
+MRC_INLINE void pack_columns(Strided<T> b, Size depth, Size cols, T* panel) {
   const Size whole_depth = depth / P::lanes * P::lanes, whole_cols = cols / P::lanes * P::lanes;
   for (Size j = 0; j < whole_cols; j += P::lanes) {
     for (Size k = 0; k < whole_depth; k += P::lanes) {
@@ -91,6 +91,14 @@ MRC_INLINE void pack_panel(Strided<T> b, Size depth, Size cols, T* panel) {
     for (Size j = k < whole_depth ? whole_cols : 0; j < cols; ++j)
       panel[k * panel_cols + j] = b.data[j * b.col_stride + k];
   }
+}
+
+/// Copies depth x cols of `b`, one of whose strides is 1, into rows of `panel_cols`, padded with zeros.
+template <class S, class T>
+MRC_INLINE void pack_panel(Strided<T> b, Size depth, Size cols, T* panel) {
+  call_apart<S>([=](S) MRC_INLINE_LAMBDA {
+    b.col_stride == 1 ? pack_rows<Pack<S>>(b, depth, cols, panel) : pack_columns<Pack<S>>(b, depth, cols, panel);
+  });
 }
 
 /// What a sum starts from, and what happens to it on its way out.
@@ -153,19 +161,22 @@ MRC_INLINE void multiply_panel(Strided<T> a, Size rows, Size depth, const T* pan
                                Size out_stride) {
   alignas(64) static constexpr T zeros[panel_cols]{};
   const T* const bias = finish.bias != nullptr ? finish.bias : zeros;
-  Size j = 0;
-  const auto strips = [&]<int Vectors>(std::integral_constant<int, Vectors>, Size narrowest) MRC_INLINE_LAMBDA {
-    for (; j + narrowest <= cols; j += Vectors * S::lanes) {
-      for (Size row = 0; row < rows; row += tile_rows) {
-        multiply_registers<Pack<S>, Vectors>(a.from(row, 0), rows - row, depth, panel + j, cols - j,
-                                             {finish.accumulate, bias + j, finish.leaky}, out + row * out_stride + j,
-                                             out_stride);
+  call_apart<S>([=](S) MRC_INLINE_LAMBDA {
+    Size j = 0;
+    const auto strips = [&]<int Vectors>(std::integral_constant<int, Vectors>, Size narrowest) MRC_INLINE_LAMBDA {
+      for (; j + narrowest <= cols; j += Vectors * S::lanes) {
+        for (Size row = 0; row < rows; row += tile_rows) {
+          multiply_registers<Pack<S>, Vectors>(a.from(row, 0), rows - row, depth, panel + j, cols - j,
+                                               {finish.accumulate, bias + j, finish.leaky}, out + row * out_stride + j,
+                                               out_stride);
+        }
       }
-    }
-  };
-  if constexpr (S::tile_vectors > 2) strips(std::integral_constant<int, S::tile_vectors>{}, S::tile_vectors * S::lanes);
-  strips(std::integral_constant<int, 2>{}, 2 * S::lanes);
-  strips(std::integral_constant<int, 1>{}, 1);
+    };
+    if constexpr (S::tile_vectors > 2)
+      strips(std::integral_constant<int, S::tile_vectors>{}, S::tile_vectors * S::lanes);
+    strips(std::integral_constant<int, 2>{}, 2 * S::lanes);
+    strips(std::integral_constant<int, 1>{}, 1);
+  });
 }
 
 }  // namespace mrc::detail

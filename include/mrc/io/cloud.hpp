@@ -41,18 +41,24 @@ struct Cloud {
     }
   }
 
+  /// New points are at the origin, and their fields are zero.
+  void resize(Size count) {
+    points.resize(count);
+    for (Field& field : fields) std::visit([count](auto& column) { column.resize(count); }, field.values);
+  }
+
   /// Adds a point whose fields are all zero.
-  void append(const Point<double>& point) {
-    points.push_back(point);
-    for (Field& field : fields) std::visit([](auto& column) { column.emplace_back(); }, field.values);
+  void append(Point<double> point) {
+    resize(size() + 1);
+    points.back() = point;
   }
 
   /// Adds a point whose fields are those of this cloud's point `source_row`.
   void append(const Point<double>& point, Size source_row) {
     detail::require(source_row >= 0 && source_row < size(), "append: no row ", source_row, " in a cloud of ", size(),
                     " points");
-    points.push_back(point);
-    for (Field& field : fields) std::visit([&](auto& column) { column.push_back(column[source_row]); }, field.values);
+    append(point);
+    for (Field& field : fields) std::visit([&](auto& column) { column.back() = column[source_row]; }, field.values);
   }
 
   /// Throws std::invalid_argument unless `field` has a name and one value for each point.

@@ -6,6 +6,7 @@
 #include <limits>
 #include <variant>
 
+#include "mrc/geometry/frame.hpp"
 #include "mrc/io/cloud.hpp"
 #include "mrc/io/file.hpp"
 
@@ -14,24 +15,21 @@ namespace mrc::detail {
 
 /// Removes the points that have a NaN or infinite coordinate, with their field values, and counts them.
 inline void drop_non_finite(Cloud& cloud) {
-  const auto is_finite = [](const Point<double>& p) {
-    return std::isfinite(p[0]) && std::isfinite(p[1]) && std::isfinite(p[2]);
-  };
-  if (std::all_of(cloud.points.begin(), cloud.points.end(), is_finite)) return;
+  if (std::all_of(cloud.points.begin(), cloud.points.end(), mrc::is_finite)) return;
 
   const Size stored = cloud.size();
   for (Index row = 0; row < stored; ++row) {
-    if (!is_finite(cloud.points[row])) cloud.dropped_rows.push_back(row);
+    if (!mrc::is_finite(cloud.points[row])) cloud.dropped_rows.push_back(row);
   }
   const auto compact = [&](auto& column) {
     Size kept = 0;
     for (Size row = 0; row < stored; ++row) {
-      if (is_finite(cloud.points[row])) column[kept++] = column[row];
+      if (mrc::is_finite(cloud.points[row])) column[kept++] = column[row];
     }
-    column.resize(kept);
+    return kept;
   };
   for (Field& field : cloud.fields) std::visit(compact, field.values);
-  compact(cloud.points);
+  cloud.resize(compact(cloud.points));
   cloud.dropped += stored - cloud.size();
 }
 

@@ -46,7 +46,7 @@ class RecordLayout {
   /// Check `count` against the size of the file first.
   Cloud allocate(Size count) const {
     Cloud cloud = reserve(count);
-    resize(cloud, count);
+    cloud.resize(count);
     return cloud;
   }
 
@@ -57,28 +57,34 @@ class RecordLayout {
     return cloud;
   }
 
-  static void resize(Cloud& cloud, Size count) {
-    cloud.points.resize(count);
-    for (Field& field : cloud.fields) std::visit([&](auto& column) { column.resize(count); }, field.values);
-  }
-
   /// Fills `count` rows of one column, from `first_row` on, with binary values that lie `stride` bytes apart.
   void decode(Size column, const char* bytes, Size stride, Size first_row, Size count, Cloud& cloud) const {
-    const Slot& slot = slots_[column];
-    std::visit(
-        [&]<class Stored>(Stored) {
-          if (slot.is_coordinate) {
-            gather<Stored>(bytes, stride, count, slot,
-                           [to = cloud.points.data() + first_row, axis = slot.index](Size row, double value) {
-                             to[row][axis] = value;
-                           });
-          } else {
-            auto& values = std::get<std::vector<Loaded<Stored>>>(cloud.fields[slot.index].values);
-            gather<Stored>(bytes, stride, count, slot,
-                           [to = values.data() + first_row](Size row, auto value) { to[row] = value; });
-          }
-        },
-        slot.type);
+    std::vector<char> swapped;
+    if (order_ != std::endian::native) {
+      const Size size = byte_size(slots_[column].type);
+      swapped.resize(count * size);
+      for (Size row = 0; row < count; ++row)
+        std::reverse_copy(bytes + row * stride, bytes + row * stride + size, &swapped[row * size]);
+      bytes = swapped.data();
+      stride = size;
+    }
+    const auto gather = [&]<class Stored>(Stored) {
+      const Slot slot = slots_[column];  // Copies, which the compiler knows that a stored byte cannot change.
+      const auto value = [=](Size row) { return load_scalar<Stored>(bytes + row * stride, std::endian::native); };
+      if (slot.is_coordinate) {
+        for (Size row = 0; row < count; ++row) cloud.points[first_row + row][slot.index] = value(row);
+        return;
+      }
+      auto* const to = std::get<std::vector<Loaded<Stored>>>(cloud.fields[slot.index].values).data() + first_row;
+      for (Size row = 0, rows = count; row < rows; ++row) {
+        if constexpr (std::is_same_v<Stored, std::uint8_t>) {
+          to[row] = value(row) >> slot.shift & slot.mask;
+        } else {
+          to[row] = value(row);
+        }
+      }
+    };
+    std::visit(gather, slots_[column].type);
   }
 
   /// Fills one value from text; false if `word` does not fit. Coordinates keep all their digits, whatever their type.
@@ -96,7 +102,7 @@ class RecordLayout {
   /// Appends `count` whole binary records.
   void append_records(const char* bytes, Size count, Cloud& cloud) const {
     const Size first_row = cloud.size();
-    resize(cloud, first_row + count);
+    cloud.resize(first_row + count);
     for (Size column = 0; column < std::ssize(slots_); ++column) {
       decode(column, bytes + slots_[column].start, record_bytes_, first_row, count, cloud);
     }
@@ -123,19 +129,6 @@ class RecordLayout {
     Size start;                  ///< Its first byte in a record.
     int shift = 0, mask = 0xFF;  ///< For a value that is a byte.
   };
-
-  /// Takes all by value, so that the compiler knows that a stored byte changes none of it.
-  template <class Stored, class Store>
-  void gather(const char* bytes, Size stride, Size count, Slot slot, Store store) const {
-    const auto loop = [=](auto order) {
-      for (Size row = 0; row < count; ++row) {
-        auto value = load_scalar<Stored>(bytes + row * stride, order);
-        if constexpr (std::is_same_v<Stored, std::uint8_t>) value = value >> slot.shift & slot.mask;
-        store(row, value);
-      }
-    };
-    order_ == std::endian::native ? loop(std::integral_constant<std::endian, std::endian::native>{}) : loop(order_);
-  }
 
   void add(const Slot& slot) {
     slots_.push_back(slot);
