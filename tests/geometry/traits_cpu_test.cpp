@@ -136,4 +136,14 @@ TEST_CASE("a lone point is a stray beyond the plant, but a glimpse of a leaf ami
   REQUIRE(find_strays(cpu, cloud) == std::vector<Index>{2001});
 }
 
+TEST_CASE("in a sparse scan of one face, a lone point behind it is kept and a far one is not") {
+  Cpu cpu;
+  Random random(5);
+  Shape cloud(300);
+  for (Point<double>& point : cloud) point = {random.uniform(), 0, random.uniform()};
+  cloud.push_back({1, 0.9, 1});
+  cloud.push_back({1, 5, 1});
+  REQUIRE(find_strays(cpu, cloud) == std::vector<Index>{301});
+}
+
 }  // namespace mrc::test

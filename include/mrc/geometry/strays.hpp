@@ -52,7 +52,7 @@ inline float outer_radius(const std::vector<Point<float>>& cloud) {
 /// than a twentieth of its points is merely uneven, and has none.
 template <GeometryBackend B>
 std::vector<Index> find_strays(B& backend, std::span<const Point<double>> cloud) {
-  constexpr Size sampled = 8192, one_in = 20, most_glimpses = 4;
+  constexpr Size sampled = 8192, one_in = 20, most_glimpses = 4, most_when_sparse = 600;
   if (std::ssize(cloud) < one_in) return {};
   const Box core = detail::core_box(at_most(sampled, cloud));
   const Frame frame{core.centre(), core.diagonal()};
@@ -85,9 +85,13 @@ std::vector<Index> find_strays(B& backend, std::span<const Point<double>> cloud)
   }
   std::erase(strays, no_index);
 
-  // Just a few points, amid the plant and not far from it, are more often glimpses of hidden leaves than specks.
-  if (std::ssize(strays) <= most_glimpses)
-    std::erase_if(strays, [&](Index i) { return detail::radius_of(local[i]) < 1.1 * outer && gaps[i] < 2.5 * reach; });
+  // Just a few points, amid the plant and not far from it, are more often glimpses of hidden leaves than specks. In a
+  // sparse scan one point may be all that was caught of a whole face, so there they may lie beyond the rest.
+  const bool sparse = std::ssize(cloud) <= most_when_sparse;
+  const auto is_glimpse = [&](Index i) {
+    return sparse ? gaps[i] < 3 * reach : detail::radius_of(local[i]) < 1.1 * outer && gaps[i] < 2.5 * reach;
+  };
+  if (std::ssize(strays) <= most_glimpses) std::erase_if(strays, is_glimpse);
   return strays;
 }
 
