@@ -88,6 +88,15 @@ inline bool may_group_thousands(std::string_view number) {
   return comma >= 1 && comma <= 3 && number.size() == comma + 4 && number.front() != '0';
 }
 
+/// East Asian keyboards type these, U+FF10 to U+FF19, in place of digits.
+inline bool has_full_width_digit(std::string_view cell) {
+  constexpr std::string_view lead = "\xEF\xBC";
+  for (auto at = cell.find(lead); at < cell.size(); at = cell.find(lead, at + 1)) {
+    if (const std::string_view last = cell.substr(at + lead.size(), 1); last >= "\x90" && last <= "\x99") return true;
+  }
+  return false;
+}
+
 inline bool is_table_comment(std::string_view line) {
   line = skip_blanks(line);
   return (line.starts_with('#') && !starts_with_spreadsheet_error(line)) || line.starts_with("//") ||
