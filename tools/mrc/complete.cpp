@@ -1,7 +1,6 @@
 #include <atomic>
 #include <deque>
 #include <future>
-#include <thread>
 
 #include "console.hpp"
 #include "mrc/io/prior_file.hpp"
@@ -93,8 +92,7 @@ ExitCode run(const CompleteOptions& options) {
   if (options.skip_existing) report.load();
   const std::vector<Task> tasks = tasks_left(options, batch, report);
 
-  const int threads =
-      options.threads > 0 ? options.threads : static_cast<int>(std::max(1U, std::thread::hardware_concurrency()));
+  const int threads = thread_count(options.threads);
   const int count = std::min(count_workers(options, prior, batch.jobs, threads), static_cast<int>(tasks.size()));
   std::deque<ScanWorker> workers;
   for (int i = 0; i < count; ++i) {

@@ -1,7 +1,6 @@
 #include <string_view>
 
-#include <nlohmann/json.hpp>
-
+#include "json.hpp"
 #include "mrc/io/file.hpp"
 #include "preview.hpp"
 
@@ -24,15 +23,13 @@ std::string in_base_64(const Preview::Cloud& cloud, Size stride) {
 }
 
 /// With no "<" left, nothing in a name can end the script element.
-void write_in_script(std::ostream& page, const nlohmann::ordered_json& value) {
-  for (const char letter : value.dump(-1, ' ', false, nlohmann::ordered_json::error_handler_t::replace))
-    letter == '<' ? page << "\\u003c" : page.put(letter);
+void write_in_script(std::ostream& page, const Json& value) {
+  for (const char letter : json_text(value)) letter == '<' ? page << "\\u003c" : page.put(letter);
 }
 
 }  // namespace
 
-void write_page(const std::filesystem::path& html, const nlohmann::ordered_json& rows,
-                const std::vector<Preview>& previews) {
+void write_page(const std::filesystem::path& html, const Json& rows, const std::vector<Preview>& previews) {
   detail::require(rows.size() == previews.size(), "write_page: ", rows.size(), " rows and ", previews.size(),
                   " previews");
   // A large batch is thinned further, to keep the page quick to open and small enough to send.
@@ -41,7 +38,7 @@ void write_page(const std::filesystem::path& html, const nlohmann::ordered_json&
   for (const Preview& preview : previews) points += std::ssize(preview.measured) + std::ssize(preview.added);
   const Size stride = 1 + points / most_points;
 
-  nlohmann::ordered_json clouds = nlohmann::ordered_json::array();
+  Json clouds = Json::array();
   for (const Preview& preview : previews) {
     clouds.push_back({{"measured", in_base_64(preview.measured, stride)},
                       {"added", in_base_64(preview.added, stride)},

@@ -12,8 +12,8 @@ double seconds_since(std::chrono::steady_clock::time_point start) {
   return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
 }
 
-/// Empty if the networks can take the cloud.
-std::string why_unusable(const std::vector<Point<double>>& cloud) {
+/// Nothing if the networks can take the cloud.
+std::optional<std::string> why_unusable(const std::vector<Point<double>>& cloud) {
   try {
     check_cloud(cloud);
   } catch (const Error& error) {
@@ -72,9 +72,15 @@ struct ScanWorker::Variant {
   Size number;
   Cloud cloud;
   ScanResult& result;
+  std::vector<std::string> colours;  ///< The cloud's fields that hold one.
+  std::vector<ReportRow> rows = {};
   Additions added = {};
-  std::vector<Point<double>> generated = {};
-  bool any_completed = false;
+  std::vector<Point<double>> generated = {};  ///< Takes the cloud's place under --generated-only.
+
+  /// A scan of which every plant was refused is written as it is.
+  bool is_replaced() const {
+    return !generated.empty() && std::ranges::count(rows, "completed", &ReportRow::status) > 0;
+  }
 };
 
 ScanWorker::ScanWorker(const CompleteOptions& options, const Batch& batch, const PlantFinder& finder,
@@ -96,12 +102,13 @@ ScanResult ScanWorker::operator()(const Job& job, bool write, const Progress& pr
   if (dropped > 0) result.warnings.push_back(detail::join("left out ", dropped, " non-finite points"));
   const Plants plants = finder_(cpu_, scan);
   if (options_.source_rows) add_source_rows(scan);
+  const std::vector<std::string> colours = colour_fields(scan);
 
   const auto parts = static_cast<double>(job.outputs.size() * plants.each.size());
   for (const fs::path& output : job.outputs) {
     Variant variant{&output - job.outputs.data(), &output == &job.outputs.back() ? std::exchange(scan, {}) : scan,
-                    result};
-    std::vector<ReportRow> rows;
+                    result, colours};
+    std::vector<ReportRow>& rows = variant.rows;
     Size in_plants = 0;
     for (const Plant& plant : plants.each) {
       const auto done = static_cast<double>(result.rows.size() + rows.size());
@@ -110,12 +117,12 @@ ScanResult ScanWorker::operator()(const Job& job, bool write, const Progress& pr
       }));
       in_plants += std::ssize(plant.rows);
     }
-    const Size added = variant.added.size();
+    Size added = 0;
+    for (const ReportRow& row : rows) added += row.added.value_or(0);
     finish_cloud(variant, plants);
     if (!batch_.picture.empty())
       write_picture(batch_.picture,
-                    make_preview(variant.cloud.points, options_.generated_only && variant.any_completed ? 0 : measured,
-                                 options_.up));
+                    make_preview(variant.cloud.points, variant.is_replaced() ? 0 : measured, options_.up));
     if (write) {
       write_cloud(output, variant.cloud);
       for (std::string& loss : losses_in_writing(output, variant.cloud)) result.warnings.push_back(std::move(loss));
@@ -143,23 +150,24 @@ ReportRow ScanWorker::complete_plant(Variant& variant, const Plant& plant, const
   const std::vector<Point<double>> part = is_whole ? std::vector<Point<double>>{} : select(cloud.points, plant.rows);
   const std::vector<Point<double>>& scan = is_whole ? cloud.points : part;
 
-  ReportRow row{.scan = {}, .output = {}, .plant = plant.label};
-  if (plant.label) row.message = why_unusable(scan);  // One scrap with a label does not fail its plot.
-  Completion completion = row.message.empty() ? complete_(scan, callback, variant.number)
-                                              : Completion{Status::refused, scan, std::ssize(scan), {}, {}, {}};
+  const auto flaw = plant.label ? why_unusable(scan) : std::nullopt;  // One scrap with a label does not fail its plot.
+  Completion completion = flaw ? Completion{Status::refused, scan, std::ssize(scan), {}, {}, {}}
+                               : complete_(scan, callback, variant.number);
   if (completion.status == Status::cancelled) throw Error("interrupted");
   drop_additions_below(completion, plant.floor, options_.up);
-  describe(completion, row, variant);
+  ReportRow row = describe(completion, plant, flaw, variant.result);
 
-  variant.any_completed = variant.any_completed || completion.status == Status::completed;
-  const std::vector<Point<double>>& shown = completion.status == Status::refused ? scan : completion.generated;
-  if (options_.generated_only) variant.generated.insert(variant.generated.end(), shown.begin(), shown.end());
+  if (options_.generated_only) {
+    const std::vector<Point<double>>& shown = completion.status == Status::refused ? scan : completion.generated;
+    variant.generated.insert(variant.generated.end(), shown.begin(), shown.end());
+    return row;
+  }
   Additions& added = variant.added;
   const Size first = added.size();
   added.points.insert(added.points.end(), completion.points.begin() + completion.measured, completion.points.end());
   added.confidences.insert(added.confidences.end(), completion.confidences.begin(), completion.confidences.end());
   completion = {};  // A large scan needs the memory for the search.
-  if (added.size() > first && !colour_fields(cloud).empty()) {
+  if (added.size() > first && !variant.colours.empty()) {
     for (const Index nearest : nearest_points(std::span(added.points).subspan(first), scan, cpu_.threads()))
       added.sources.push_back(plant.rows[nearest]);
   } else if (added.size() > first && plant.label) {
@@ -168,39 +176,40 @@ ReportRow ScanWorker::complete_plant(Variant& variant, const Plant& plant, const
   return row;
 }
 
-void ScanWorker::describe(const Completion& completion, ReportRow& row, Variant& variant) {
-  const bool refused = completion.status == Status::refused, was_usable = row.message.empty();
+ReportRow ScanWorker::describe(const Completion& completion, const Plant& plant, const std::optional<std::string>& flaw,
+                               ScanResult& result) {
+  const bool refused = completion.status == Status::refused;
+  ReportRow row{.scan = {}, .output = {}, .plant = plant.label};
   row.status = refused ? "refused" : "completed";
   row.measured = completion.measured;
   row.added = std::ssize(completion.confidences);
-  if (was_usable) {
+  if (!flaw) {
     row.strays = completion.strays;
     row.fit = completion.fit;
     if (!options_.report.empty() || !batch_.page.empty())
       row.traits = estimate_traits(cpu_, prior_, completion, options_.up);
   }
   if (!batch_.page.empty())
-    variant.result.previews.push_back(make_preview(completion.points, completion.measured, options_.up));
+    result.previews.push_back(make_preview(completion.points, completion.measured, options_.up));
 
-  if (refused && was_usable) row.message = "it is not one shape of the kind that this prior knows";
+  if (refused) row.message = flaw.value_or("it is not one shape of the kind that this prior knows");
   const auto warn = [&](const auto&... parts) {
-    variant.result.warnings.push_back(
-        detail::join(row.plant ? "plant " + detail::excerpt(*row.plant) + ": " : "", parts...));
+    result.warnings.push_back(detail::join(row.plant ? "plant " + detail::excerpt(*row.plant) + ": " : "", parts...));
   };
-  if (refused)
-    warn("refused: ", row.message, ", so nothing was added", was_usable ? " (see --up, --by and --force)" : "");
+  if (refused) warn("refused: ", row.message, ", so nothing was added", flaw ? "" : " (see --up, --by and --force)");
   if (!refused && *row.added < options_.added_points.value_or(0))
     warn("there is room for only ", *row.added, " added points");
+  return row;
 }
 
 void ScanWorker::finish_cloud(Variant& variant, const Plants& plants) {
   Cloud& cloud = variant.cloud;
   Size measured = cloud.size();
-  if (options_.generated_only && variant.any_completed) {
+  if (variant.is_replaced()) {
     cloud = {.points = std::move(variant.generated), .las = cloud.las};
     measured = 0;
   } else {
-    std::vector<std::string> inherited = colour_fields(cloud);
+    std::vector<std::string> inherited = variant.colours;
     if (!plants.label_field.empty()) inherited.push_back(plants.label_field);
     append_additions(cloud, std::exchange(variant.added, {}), inherited);
   }

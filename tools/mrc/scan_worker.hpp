@@ -4,6 +4,7 @@
 
 #include <functional>
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -38,7 +39,9 @@ class ScanWorker {
   struct Variant;
 
   ReportRow complete_plant(Variant& variant, const Plant& plant, const InversionCallback& callback);
-  void describe(const Completion& completion, ReportRow& row, Variant& variant);
+  /// `flaw` is why the plant could not be tried. Its warnings and preview go into `result`.
+  ReportRow describe(const Completion& completion, const Plant& plant, const std::optional<std::string>& flaw,
+                     ScanResult& result);
   void finish_cloud(Variant& variant, const Plants& plants);
 
   const CompleteOptions& options_;

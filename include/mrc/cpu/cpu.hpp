@@ -19,6 +19,11 @@
 
 namespace mrc {
 
+/// The threads that a request stands for: 0 means one per core.
+inline int thread_count(int requested) {
+  return requested > 0 ? requested : static_cast<int>(std::max(1U, std::thread::hardware_concurrency()));
+}
+
 /// The CPU back end; core/backend.hpp says what each kernel does. Networks compute in T, and geometry in the scalar
 /// of the points given. Results do not depend on the number of threads.
 template <std::floating_point T>
@@ -27,8 +32,7 @@ class BasicCpu : public detail::HostAllocator {
   using Scalar = T;
 
   /// 0 threads means one per core. Throws std::invalid_argument if this processor lacks `isa`.
-  explicit BasicCpu(int threads = 0, Isa isa = best_isa())
-      : machine_(threads > 0 ? threads : static_cast<int>(std::thread::hardware_concurrency()), isa) {
+  explicit BasicCpu(int threads = 0, Isa isa = best_isa()) : machine_(thread_count(threads), isa) {
     detail::require(threads >= 0, "Cpu: expected 0 or more threads, got ", threads);
     detail::require(isa <= best_isa(), "Cpu: this processor does not have ", name(isa));
   }
