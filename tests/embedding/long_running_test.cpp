@@ -30,6 +30,19 @@ TEST_CASE("a cancelled or interrupted completion adds nothing and leaves the com
   REQUIRE(again.points == whole.points);
 }
 
+TEST_CASE("the compact model reports its views as it goes, and stops between them") {
+  Cpu cpu(1);
+  Completer completer(cpu, untrained_compact_prior(cpu), {.views = 10});
+  const auto heard_until = [&](Size last) {
+    std::vector<Size> heard;
+    completer(points(carton_scan(40)),
+              [&](Size done, Size total) { return total == 10 && heard.emplace_back(done) < last; });
+    return heard;
+  };
+  REQUIRE(heard_until(99) == std::vector<Size>{4, 8, 10});
+  REQUIRE(heard_until(8) == std::vector<Size>{4, 8});
+}
+
 #ifdef __GLIBC__
 TEST_CASE("10,000 completions do not grow the heap") {
   Cpu cpu(1);

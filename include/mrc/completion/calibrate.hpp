@@ -102,7 +102,7 @@ class Calibrator {
 
   void observe_points(const Example& example, Size views, LogisticFit& fit) {
     const Consensus consensus =
-        Views(*backend_, inverter_, recipe_, example.scan.points, views, random_).consult(views);
+        *Views(*backend_, inverter_, recipe_, example.scan.points, views, random_).consult(views);
     const std::vector<float> gaps = distances(*backend_, consensus.points, example.scan.points);
     const std::vector<float> errors = distances(*backend_, consensus.points, example.truth);
     const double limit = right_distance * bounds(example.truth).diagonal();

@@ -48,13 +48,9 @@ class Completer {
 
   /// Takes the scan, so that its memory is free before the result grows.
   Coverage fit(std::vector<Point<float>> scan, const std::vector<Point<float>>& generated, double unit) const {
-    Coverage fit;
-    for (const float gap : distances(*backend_, scan, generated)) {
-      fit.ucd += gap * unit * gap * unit;
-      fit.uhd = std::max(fit.uhd, gap * unit);
-    }
-    fit.ucd /= static_cast<double>(scan.size());
-    return fit;
+    detail::DistanceSummary gaps;
+    for (const float gap : distances(*backend_, scan, generated)) gaps.add(gap * unit);
+    return gaps.coverage();
   }
 
   B* backend_;

@@ -73,8 +73,9 @@ class CompactProposer {
     const bool refused = settings_.refuse_foreign && calibration_.is_foreign(views.summary());
     // A refused scan still reports how the generator fits it, and for that one view is enough.
     const Size count = refused ? 1 : settings_.views;
-    const Consensus consensus = views.consult(count, refused ? 0 : settings_.steps, settings_.jitter);
-    if (callback && !callback(1, 1)) return {Status::cancelled};
+    const auto consulted = views.consult(count, refused ? 0 : settings_.steps, settings_.jitter, callback);
+    if (!consulted) return {Status::cancelled};
+    const Consensus& consensus = *consulted;
     if (!std::isfinite(consensus.diagonal)) throw Error("the prior's answer is not finite");
     Proposal proposal{refused ? Status::refused : Status::completed,
                       consensus.points,

@@ -8,11 +8,13 @@
 #include <iterator>
 #include <numbers>
 #include <numeric>
+#include <optional>
 #include <span>
 #include <vector>
 
 #include "mrc/geometry/spacing.hpp"
 #include "mrc/inversion/guided_inverter.hpp"
+#include "mrc/inversion/settings.hpp"
 
 namespace mrc {
 
@@ -122,7 +124,9 @@ class Views {
   }
 
   /// Decodes the first `count` views, after that many inversion steps from a latent with that much noise.
-  Consensus consult(Size count, Size steps = 0, double jitter = 0) const {
+  /// Nothing if the callback stops it.
+  std::optional<Consensus> consult(Size count, Size steps = 0, double jitter = 0,
+                                   const InversionCallback& callback = {}) const {
     std::vector<T> shift = noise_;
     for (T& value : shift) value *= jitter;
     Guesses all;
@@ -135,6 +139,7 @@ class Views {
         append(all.points, views_[i].leave({cloud, cloud + points_}));
       append(all.logits, guesses.logits);
       append(all.log_errors, guesses.log_errors);
+      if (callback && !callback(first + size, count)) return std::nullopt;
     }
     Consensus consensus = detail::agree(*backend_, all, count);
     consensus.reaches = distances(*backend_, consensus.points, consensus.points, std::min<Size>(7, points_));

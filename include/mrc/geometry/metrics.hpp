@@ -26,8 +26,25 @@ struct Accuracy {
 
 namespace detail {
 
-struct DistanceSummary {
-  double mean_squared = 0, mean = 0, largest = 0, share_near = 0;
+class DistanceSummary {
+ public:
+  explicit DistanceSummary(double threshold = 0) : threshold_(threshold) {}
+
+  void add(double distance) {
+    ++count_;
+    squares_ += distance * distance;
+    sum_ += distance;
+    largest_ = std::max(largest_, distance);
+    near_count_ += distance < threshold_ ? 1 : 0;
+  }
+
+  double mean_squared() const { return squares_ / count_; }
+  double mean() const { return sum_ / count_; }
+  double share_near() const { return near_count_ / count_; }
+  Coverage coverage() const { return {mean_squared(), largest_}; }
+
+ private:
+  double threshold_, count_ = 0, squares_ = 0, sum_ = 0, largest_ = 0, near_count_ = 0;
 };
 
 template <class T, class B>
@@ -40,14 +57,8 @@ std::vector<DistanceSummary> summarise_distances(const char* op, B& backend, con
   std::vector<DistanceSummary> summaries;
   for (Size cloud = 0; cloud < from.clouds; ++cloud) {
     const Size length = lengths.empty() ? from.size : std::min<Size>(lengths[cloud], from.size);
-    DistanceSummary sum;
-    for (Size i = 0; i < length; ++i) {
-      const double squared = squares[cloud * from.size + i], distance = std::sqrt(squared);
-      sum = {sum.mean_squared + squared, sum.mean + distance, std::max(sum.largest, distance),
-             sum.share_near + (distance < threshold ? 1 : 0)};
-    }
-    const auto count = static_cast<double>(length);
-    summaries.push_back({sum.mean_squared / count, sum.mean / count, sum.largest, sum.share_near / count});
+    DistanceSummary& summary = summaries.emplace_back(threshold);
+    for (Size i = 0; i < length; ++i) summary.add(std::sqrt(double{squares[cloud * from.size + i]}));
   }
   return summaries;
 }
@@ -63,13 +74,9 @@ std::vector<Accuracy> accuracy(B& backend, const Points<T>& output, const Points
   std::vector<Accuracy> results;
   for (Size cloud = 0; cloud < output.clouds; ++cloud) {
     const detail::DistanceSummary &there = to_truth[cloud], &back = to_output[cloud];
-    const double both = there.share_near + back.share_near;
-    results.push_back({there.mean_squared + back.mean_squared,
-                       (there.mean + back.mean) / 2,
-                       there.share_near,
-                       back.share_near,
-                       both > 0 ? 2 * there.share_near * back.share_near / both : 0,
-                       {back.mean_squared, back.largest}});
+    const double precision = there.share_near(), recall = back.share_near(), both = precision + recall;
+    results.push_back({there.mean_squared() + back.mean_squared(), (there.mean() + back.mean()) / 2, precision, recall,
+                       both > 0 ? 2 * precision * recall / both : 0, back.coverage()});
   }
   return results;
 }
@@ -79,7 +86,7 @@ template <class T, GeometryBackend<T> B>
 std::vector<Coverage> coverage(B& backend, const Points<T>& scan, const Points<T>& output) {
   std::vector<Coverage> results;
   for (const auto& summary : detail::summarise_distances("coverage", backend, scan, output, 0)) {
-    results.push_back({summary.mean_squared, summary.largest});
+    results.push_back(summary.coverage());
   }
   return results;
 }

@@ -14,10 +14,9 @@
 namespace mrc {
 
 /// What the encoder makes of one scan.
-struct Reading {
-  ShapeCode code;
-  std::vector<float> samples;  ///< x, y, z of the points that it saw.
-  std::vector<float> summary;  ///< The maximum of the patches' tokens, and then their mean.
+struct Reading : ShapeCode {
+  std::vector<float> samples = {};  ///< x, y, z of the points that it saw.
+  std::vector<float> summary = {};  ///< The maximum of the patches' tokens, and then their mean.
 };
 
 /// What the decoder makes of a batch of scans, scan after scan, in the networks' frame.
@@ -48,22 +47,11 @@ class GuidedInverter {
     const Clouds<B> samples = sample(scans);
     const Encoding<B> code = model_.encode(samples);
     std::vector<Reading> readings(scans.size());
-    const auto deal = [&](const Var<B>& rows, auto part) {
-      const std::vector<T> values = to_host(rows);
-      const Size each = std::ssize(values) / samples.count;
-      for (Size i = 0; i < samples.count; ++i)
-        part(readings[i]).assign(values.begin() + i * each, values.begin() + (i + 1) * each);
-    };
-    deal(
-        code.latent, [](Reading & to) -> auto& { return to.code.latent; });
-    deal(
-        code.patches.centres.xyz, [](Reading & to) -> auto& { return to.code.centres; });
-    deal(
-        code.patches.tokens, [](Reading & to) -> auto& { return to.code.tokens; });
-    deal(
-        samples.xyz, [](Reading & to) -> auto& { return to.samples; });
-    deal(
-        summaries(code), [](Reading & to) -> auto& { return to.summary; });
+    deal(code.latent, readings, &Reading::latent);
+    deal(code.patches.centres.xyz, readings, &Reading::centres);
+    deal(code.patches.tokens, readings, &Reading::tokens);
+    deal(samples.xyz, readings, &Reading::samples);
+    deal(summaries(code), readings, &Reading::summary);
     return readings;
   }
 
@@ -71,27 +59,12 @@ class GuidedInverter {
   Guesses guess(std::span<const Reading> readings, Size steps = 0, const std::vector<T>& shift = {}) {
     start_tape_.reset();
     const Size count = std::ssize(readings);
-    const auto collect = [&](Size rows, Size cols, auto part) {
-      std::vector<T> values;
-      values.reserve(count * rows * cols);
-      for (const Reading& reading : readings) values.insert(values.end(), part(reading).begin(), part(reading).end());
-      detail::require(std::ssize(values) == count * rows * cols, "the code is of another prior");
-      return start_tape_.upload(values.data(), count * rows, cols);
-    };
-    Var<B> latent = collect(
-        1, shape_.latent, [](const Reading& from) -> auto& { return from.code.latent; });
-    const Patches<B> patches{
-        collect(
-            shape_.patches, shape_.width, [](const Reading& from) -> auto& { return from.code.tokens; }),
-        {collect(
-             shape_.patches, 3, [](const Reading& from) -> auto& { return from.code.centres; }),
-         count}};
+    Var<B> latent = collect(readings, &Reading::latent, 1, shape_.latent);
+    const Patches<B> patches{collect(readings, &Reading::tokens, shape_.patches, shape_.width),
+                             {collect(readings, &Reading::centres, shape_.patches, 3), count}};
     if (!shift.empty()) latent = latent + repeat(start_tape_.upload(shift.data(), 1, shape_.latent), count);
-    if (steps > 0) {
-      const Var<B> samples = collect(
-          shape_.scan_points, 3, [](const Reading& from) -> auto& { return from.samples; });
-      tune({patches, {}, latent}, {samples, count}, steps);
-    }
+    if (steps > 0)
+      tune({patches, {}, latent}, {collect(readings, &Reading::samples, shape_.scan_points, 3), count}, steps);
     const Growth<B> growth = model_.decode(normalise_rows(latent), &patches);
     return {to_points(to_host(growth.levels[0].xyz)), floats(growth.logits), floats(growth.log_errors)};
   }
@@ -100,11 +73,12 @@ class GuidedInverter {
     return guess(read(scans), steps);
   }
 
-  ShapeCode encode(const std::vector<Point<float>>& cloud) { return read({cloud}).front().code; }
+  ShapeCode encode(const std::vector<Point<float>>& cloud) { return read({cloud}).front(); }
 
   /// The three quarters of the decoder's points for a code that it expects to be nearest the surface.
   std::vector<Point<float>> draw(const ShapeCode& code) {
-    const Guesses guesses = guess(std::vector<Reading>{{code, {}, {}}});
+    const Reading reading{code};
+    const Guesses guesses = guess({&reading, 1});
     const std::vector<float>& errors = guesses.log_errors;
     std::vector<Index> order(errors.size());
     std::iota(order.begin(), order.end(), 0);
@@ -114,6 +88,27 @@ class GuidedInverter {
   }
 
  private:
+  using Part = std::vector<float> Reading::*;
+
+  /// Gives each reading its share of a batch's rows.
+  static void deal(const Var<B>& rows, std::span<Reading> readings, Part part) {
+    const std::vector<T> values = to_host(rows);
+    const std::size_t each = values.size() / readings.size();
+    for (std::size_t i = 0; i < readings.size(); ++i)
+      (readings[i].*part).assign(values.data() + i * each, values.data() + (i + 1) * each);
+  }
+
+  /// The reverse, for a part that is `rows` x `cols` in each reading.
+  Var<B> collect(std::span<const Reading> readings, Part part, Size rows, Size cols) {
+    std::vector<T> values(readings.size() * rows * cols);
+    T* next = values.data();
+    for (const Reading& reading : readings) {
+      detail::require(std::ssize(reading.*part) == rows * cols, "the code is of another prior");
+      next = std::copy_n((reading.*part).data(), rows * cols, next);
+    }
+    return start_tape_.upload(values.data(), std::ssize(readings) * rows, cols);
+  }
+
   static std::vector<float> floats(const Var<B>& x) {
     const std::vector<T> values = to_host(x);
     return {values.begin(), values.end()};

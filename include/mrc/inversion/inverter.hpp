@@ -1,7 +1,6 @@
 #pragma once
 
 #include <algorithm>
-#include <functional>
 #include <optional>
 #include <utility>
 #include <vector>
@@ -19,9 +18,6 @@ struct Inversion {
   Size masked_points = 0;  ///< Those that the mask kept: the part of the cloud that the scan vouches for.
   Size steps = 0;          ///< Fewer than scheduled if it was cancelled.
 };
-
-/// Hears the steps done and the steps in all. Returning false stops the inversion where it is.
-using InversionCallback = std::function<bool(Size done, Size total)>;
 
 /// GAN inversion: tunes a latent, and a copy of the generator, until the masked cloud matches a scan.
 template <Backend B>

@@ -2,12 +2,16 @@
 
 #include <array>
 #include <cstdint>
+#include <functional>
 #include <vector>
 
 #include "mrc/core/distance.hpp"
 #include "mrc/models/settings.hpp"
 
 namespace mrc {
+
+/// Hears the steps or views that are done, and how many there are in all. Returning false stops the work where it is.
+using InversionCallback = std::function<bool(Size done, Size total)>;
 
 struct Stage {
   Size steps = 0;
