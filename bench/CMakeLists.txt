@@ -26,3 +26,6 @@ endif()
 
 add_executable(mrc_dump_steps dump_steps.cpp)
 target_link_libraries(mrc_dump_steps PRIVATE mrc::mrc)
+
+add_executable(mrc_accuracy accuracy.cpp)
+target_link_libraries(mrc_accuracy PRIVATE mrc::mrc)

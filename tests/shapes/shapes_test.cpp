@@ -77,6 +77,17 @@ TEST_CASE("a surface is sampled by area and in random order") {
   CHECK(std::count_if(cloud.begin(), cloud.begin() + 1000, on_small_patch) == Approx(250).margin(50));
 }
 
+TEST_CASE("a surface loses what is below the ground, and is still sampled by area") {
+  detail::procedural::Surface surface;
+  surface.add_patch({{0, 0, -2}, {1, 0, -2}, {0, 0, -1}, {1, 0, -1}, {0, 0, 0}, {1, 0, 0}, {0, 0, 3}, {1, 0, 3}}, 2);
+  surface.remove_below(0.5);
+  CHECK(surface.area() == Approx(3));
+  Random random(6);
+  const auto cloud = surface.sample(random, 900);
+  CHECK(std::ranges::count_if(cloud, [](const auto& point) { return point[2] < 0; }) == 0);
+  CHECK(std::ranges::count_if(cloud, [](const auto& point) { return point[2] < 1; }) == Approx(300).margin(50));
+}
+
 TEST_CASE("plants and furniture refuse a negative count") {
   Random random(5);
   CHECK_THROWS_AS(plant(random, -1), std::invalid_argument);

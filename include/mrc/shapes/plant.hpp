@@ -17,11 +17,9 @@ namespace mrc {
 
 enum class PlantForm : std::uint8_t { grass, rosette, seedling, compound, cereal };
 
-/// `count` points in random order, uniform by area over a random plant of the given form. z is up and the stem starts
-/// at the origin; size and heading are arbitrary. Throws std::invalid_argument if `count` is negative.
-inline std::vector<Point<double>> plant(Random& random, Size count, PlantForm form) {
-  using namespace detail::procedural;
-  detail::require(count >= 0, "plant: expected a count of 0 or more, got ", count);
+namespace detail::procedural {
+
+inline Surface plant_surface(Random& random, PlantForm form) {
   Surface surface;
   if (form == PlantForm::grass) {
     add_grass(surface, random);
@@ -36,7 +34,16 @@ inline std::vector<Point<double>> plant(Random& random, Size count, PlantForm fo
   } else {
     add_tomato(surface, random);
   }
-  return surface.sample(random, count);
+  return surface;
+}
+
+}  // namespace detail::procedural
+
+/// `count` points in random order, uniform by area over a random plant of the given form. z is up and the stem starts
+/// at the origin; size and heading are arbitrary. Throws std::invalid_argument if `count` is negative.
+inline std::vector<Point<double>> plant(Random& random, Size count, PlantForm form) {
+  detail::require(count >= 0, "plant: expected a count of 0 or more, got ", count);
+  return detail::procedural::plant_surface(random, form).sample(random, count);
 }
 
 /// The same with a random young plant: 45% grass, 7% rosette, 22% seedling and 26% compound.

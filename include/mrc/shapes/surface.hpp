@@ -36,6 +36,12 @@ class Surface {
 
   double area() const { return area_; }
 
+  /// Calls visit(a, b, c) with the corners.
+  template <class Visit>
+  void for_each_triangle(const Visit& visit) const {
+    for (const Triangle& each : triangles_) visit(vertices_[each.a], vertices_[each.b], vertices_[each.c]);
+  }
+
   /// One point in each of `count` equal shares of the area, which needs no search and leaves thin stalks unbroken.
   /// They are shuffled, so that any prefix is a fair sample too. The surface must not be empty.
   std::vector<Point<double>> sample(Random& random, Size count) const {
