@@ -11,7 +11,7 @@
 
 // CPU kernels take the instruction set of the function that they are inlined into, so inlining is not optional. g++
 // flattens that function in one go; told to inline every level as well, it would optimise a kernel again at each.
-#if defined(__OPTIMIZE__) && !defined(__clang__)
+#if !defined(__NO_INLINE__) && !defined(__clang__)
 #define MRC_INLINE_LAMBDA
 #else
 #define MRC_INLINE_LAMBDA __attribute__((always_inline))

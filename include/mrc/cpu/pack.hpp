@@ -13,14 +13,25 @@ namespace mrc::detail {
 /// No instruction set has more lanes, and each one's count divides this.
 inline constexpr Size widest_pack = 16;
 
+/// Functions with and without AVX disagree on how to return a wide vector, but not on an object that has a copy
+/// constructor of its own. So this base keeps a kernel right even if g++ leaves some part of it out of line.
+template <int Bytes>
+struct PassedAlike {
+  PassedAlike() = default;
+  MRC_INLINE PassedAlike(const PassedAlike&) {}  // NOLINT(modernize-use-equals-default)
+  PassedAlike& operator=(const PassedAlike&) = default;
+};
+template <>
+struct PassedAlike<16> {};
+
 /// One SIMD register of instruction set S.
 template <class S>
-struct Pack {
+struct Pack : PassedAlike<sizeof(typename S::Vector)> {
   using T = typename S::Scalar;
   static constexpr Size lanes = S::lanes;
 
   /// A truth value for each lane.
-  struct Mask {
+  struct Mask : PassedAlike<sizeof(typename S::Vector)> {
     typename S::Mask lanes;
 
     MRC_INLINE unsigned bits() const { return S::bits(lanes); }
