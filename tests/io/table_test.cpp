@@ -85,6 +85,7 @@ TEST_CASE("ambiguous or damaged text is refused with the cause") {
 TEST_CASE("a table of positions needs no heights, and its first row is never taken for a title") {
   const TemporaryFolder folder;
   CHECK(mrc::read_positions(folder.write("a.csv", "id,y,x\n7,2,1\n")).points == PointList{{1, 2, 0}});
+  CHECK(mrc::read_positions(folder.write("a.csv", "name, x, y\nA, 1.5, 2\n")).points == PointList{{1.5, 2, 0}});
   CHECK(mrc::read_positions(folder.write("a.csv", "name,x,y\nA,,2\nB,3,4\n")).dropped == 1);
   CHECK_THROWS_WITH(mrc::read_positions(folder.write("a.csv", "name,x,y\nA,about 1,2\nB,3,4\n")),
                     Catch::Contains("line 2"));

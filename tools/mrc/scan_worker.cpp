@@ -194,7 +194,7 @@ ReportRow ScanWorker::describe(const Completion& completion, const Plant& plant,
 
   if (refused) row.message = flaw.value_or("it is not one shape of the kind that this prior knows");
   const auto warn = [&](const auto&... parts) {
-    result.warnings.push_back(detail::join(row.plant ? "plant " + detail::excerpt(*row.plant) + ": " : "", parts...));
+    result.warnings.push_back(detail::join(row.plant ? "plant " + json_text(*row.plant) + ": " : "", parts...));
   };
   if (refused) warn("refused: ", row.message, ", so nothing was added", flaw ? "" : " (see --up, --by and --force)");
   if (!refused && *row.added < options_.added_points.value_or(0))

@@ -71,6 +71,11 @@ inline std::optional<double> parse_cell(std::string_view cell) {
   return parse_number<double>(with_point);
 }
 
+/// What splitting "1.5, 2" at its space leaves.
+inline bool is_number_before_comma(std::string_view cell) {
+  return cell.ends_with(',') && parse_number<double>(cell.substr(0, cell.size() - 1));
+}
+
 inline bool starts_with_spreadsheet_error(std::string_view text) {
   constexpr std::array errors{"#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NUM!", "#NAME?", "#NULL!"};
   return std::any_of(errors.begin(), errors.end(), [&](const char* error) { return text.starts_with(error); });

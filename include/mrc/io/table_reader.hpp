@@ -75,6 +75,10 @@ class TableReader {
       Size numbers = 0, run = 0;
       for (const std::string_view cell : cells_) {
         if (cell.empty()) continue;
+        if (separator == ' ' && is_number_before_comma(cell)) {  // Commas are tried next.
+          is_damaged_row = is_damaged_row || has_header;
+          break;
+        }
         run = parse_cell(cell) || is_missing_value(cell) ? run + 1 : 0;
         numbers += run > 0 ? 1 : 0;
         if (run < needed_axes_ &&
