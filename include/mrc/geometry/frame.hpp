@@ -15,6 +15,10 @@ inline bool is_finite(const Point<double>& point) {
   return std::isfinite(point[0]) && std::isfinite(point[1]) && std::isfinite(point[2]);
 }
 
+inline bool all_finite(const std::vector<Point<double>>& cloud) {
+  return std::all_of(cloud.begin(), cloud.end(), [](const Point<double>& point) { return is_finite(point); });
+}
+
 /// Turns a cloud about an axis through the origin, anticlockwise, by an angle in radians.
 template <class T>
 void rotate(std::vector<Point<T>>& cloud, Axis about, double angle) {

@@ -15,7 +15,7 @@ namespace mrc::detail {
 
 /// Removes the points that have a NaN or infinite coordinate, with their field values, and counts them.
 inline void drop_non_finite(Cloud& cloud) {
-  if (std::all_of(cloud.points.begin(), cloud.points.end(), mrc::is_finite)) return;
+  if (all_finite(cloud.points)) return;
 
   const Size stored = cloud.size();
   for (Index row = 0; row < stored; ++row) {

@@ -72,7 +72,8 @@ class RecordLayout {
       const Slot slot = slots_[column];  // Copies, which the compiler knows that a stored byte cannot change.
       const auto value = [=](Size row) { return load_scalar<Stored>(bytes + row * stride, std::endian::native); };
       if (slot.is_coordinate) {
-        for (Size row = 0; row < count; ++row) cloud.points[first_row + row][slot.index] = value(row);
+        Point<double>* const to = cloud.points.data() + first_row;
+        for (Size row = 0, rows = count; row < rows; ++row) to[row][slot.index] = value(row);
         return;
       }
       auto* const to = std::get<std::vector<Loaded<Stored>>>(cloud.fields[slot.index].values).data() + first_row;

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <algorithm>
 #include <cmath>
 #include <vector>
 
@@ -18,8 +17,7 @@ inline void check_cloud(const std::vector<Point<double>>& cloud) {
   }
   const double size = bounds(cloud).longest_side();
   if (size == 0) throw Error("all its points are in one place");
-  if (!std::isfinite(size) || !std::all_of(cloud.begin(), cloud.end(), is_finite))
-    throw Error("its coordinates are not finite");
+  if (!std::isfinite(size) || !all_finite(cloud)) throw Error("its coordinates are not finite");
 }
 
 /// Random turns of the training clouds: none, about the up axis, or about x, y and z as in the paper.
