@@ -40,16 +40,34 @@ TEST_CASE("the plant prior improves on scans, and its confidence matches its acc
   REQUIRE(confidence / added == Approx(right / added).margin(0.1));
 }
 
-TEST_CASE("the plant prior returns a box or a whole plot unchanged") {
+TEST_CASE("the plant prior returns a box, a tree or a whole plot unchanged") {
   Cpu cpu;
   Completer completer(cpu, shipped("plant"));
   Random random(102);
   const auto box = scanned(cpu, carton(random, 6000), random, {0, 0, 0, 0.002}).scan.points;
-  for (const auto& scan : {box, plot(random, 8000, [&] { return Frame{}.enter(plant(random, 2000)); })}) {
+  for (const auto& scan : {box, plot(random, 8000, [&] { return Frame{}.enter(plant(random, 2000)); }),
+                           Frame{}.enter(tree(random, 8000))}) {
     const Completion result = completer(points(scan));
     REQUIRE(result.status == Status::refused);
     REQUIRE(result.points.size() == scan.size());
   }
+}
+
+TEST_CASE("the plant prior leaves the size of a whole cereal nearly as it is") {
+  Cpu cpu;
+  const Prior prior = shipped("plant");
+  Completer completer(cpu, prior);
+  Random random(110);
+  constexpr int cereals = 12;
+  double height = 0, volume = 0;
+  for (int i = 0; i < cereals; ++i) {
+    const TraitEstimate estimate =
+        estimate_traits(cpu, prior, completer(points(plant(random, 6000, PlantForm::cereal))));
+    height += estimate.after.height / estimate.before.height / cereals;
+    volume += estimate.after.hull_volume / estimate.before.hull_volume / cereals;
+  }
+  REQUIRE(height < 1.02);
+  REQUIRE(volume < 1.05);
 }
 
 TEST_CASE("added points follow the scan's density, a requested count, and the sensor's view") {

@@ -7,18 +7,20 @@
 #include "mrc/shapes/carton.hpp"
 #include "mrc/shapes/furniture.hpp"
 #include "mrc/shapes/plant.hpp"
+#include "mrc/shapes/tree.hpp"
 
 namespace mrc::test {
 namespace {
 
-/// Families 0 to 4 are the plant forms; then come any plant, furniture and cartons.
-constexpr int shape_families = 8;
+/// Families 0 to 4 are the plant forms; then come any plant, furniture, trees and cartons.
+constexpr int shape_families = 9;
 
 std::vector<Point<double>> shape_of_family(int family, int seed, Size count) {
   Random random(seed);
   if (family < 5) return plant(random, count, static_cast<PlantForm>(family));
   if (family == 5) return plant(random, count);
-  return family == 6 ? furniture(random, count) : carton(random, count);
+  if (family == 6) return furniture(random, count);
+  return family == 7 ? tree(random, count) : carton(random, count);
 }
 
 double shape_extent(const std::vector<Point<double>>& cloud, int axis) {

@@ -14,6 +14,7 @@
 #include "mrc/shapes/furniture.hpp"
 #include "mrc/shapes/plant.hpp"
 #include "mrc/shapes/plot.hpp"
+#include "mrc/shapes/tree.hpp"
 #include "mrc/training/examples.hpp"
 
 namespace mrc {
@@ -54,7 +55,8 @@ class Calibrator {
     };
     const std::function<std::vector<Point<float>>()> kinds[] = {
         [&] { return plot(random_, size, own_shape); }, [&] { return Frame{}.enter(plant(random_, size)); },
-        [&] { return Frame{}.enter(furniture(random_, size)); }, [&] { return Frame{}.enter(carton(random_, size)); }};
+        [&] { return Frame{}.enter(furniture(random_, size)); }, [&] { return Frame{}.enter(carton(random_, size)); },
+        [&] { return Frame{}.enter(tree(random_, size)); }};
 
     std::vector<std::vector<float>> own(10 * scans_);
     for (auto& summary : own)
