@@ -51,7 +51,6 @@ inline void add_tall_cereal(Surface& surface, Random& random) {
   habit.width = random.uniform(0.07, 0.14);
   habit.angle = std::lerp(0.6, 0.18, erectness) * vary(random, 0.15);
   habit.arch = std::lerp(1.6, 0.2, erectness) * vary(random, 0.25);
-  habit.last_length = chance(random, stage) ? random.uniform(0.3, 0.8) : 1;
   const Axis stem = add_grass_shoot(surface, random, leaning(random, habit.lean), habit, 1);
   for (int weeds = chance(random, 0.5) ? between(random, 1, 4) : 0; weeds > 0; --weeds) add_weed(surface, random);
   surface.remove_below(0);

@@ -23,7 +23,6 @@ struct GrassHabit {
   double disorder = 0;  ///< The scatter of single leaves about their rank.
   double twist = 0.4;
   double ripple = 0.08;
-  double last_length = 1;  ///< Of the top leaf. Below 1, leaves shorten over the upper third of the shoot.
 };
 
 inline GrassHabit maize_habit(Random& random) {
@@ -123,8 +122,7 @@ inline Axis add_grass_shoot(Surface& surface, Random& random, const Pose& foot, 
     const double height = std::lerp(habit.first_node, 1.0, level) + scatter(random, 0.12 / habit.leaves);
     const double heading = leaf * (half_turn + habit.drift) + scatter(random, habit.disorder + (leaf < 2 ? 0.2 : 0));
     const Pose node = stem.at(std::clamp(height, 0.0, 0.97)).rolled(heading);
-    const double size = scale * std::lerp(1.0, habit.last_length, std::max(0.0, 3.0 * leaf / (habit.leaves - 1) - 2));
-    add_grass_leaf(surface, random, node, habit, size, std::min(1.0, leaf / longest), maturity);
+    add_grass_leaf(surface, random, node, habit, scale, std::min(1.0, leaf / longest), maturity);
   }
   return stem;
 }
