@@ -20,6 +20,8 @@
 
 // For bookkeeping that has many callers, whose copies would only lengthen the build.
 #define MRC_NOINLINE [[gnu::noinline]]
+// For setting up and for messages. The code around a call is then made small rather than fast, and compiles sooner.
+#define MRC_COLD [[gnu::cold]]
 
 namespace mrc {
 

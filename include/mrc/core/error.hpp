@@ -7,6 +7,8 @@
 #include <string>
 #include <type_traits>
 
+#include "mrc/core/config.hpp"
+
 namespace mrc {
 
 /// A failure that the data or the machine caused. Misuse of the API is std::invalid_argument.
@@ -35,14 +37,14 @@ class Printable {
 template <class T>
 using Decayed = std::decay_t<const T>;
 
-inline std::string join_all(std::initializer_list<Printable> parts) {
+MRC_COLD inline std::string join_all(std::initializer_list<Printable> parts) {
   std::ostringstream text;
   text.imbue(std::locale::classic());  // The application's locale must not reach tensors' names or checksums.
   for (const Printable& part : parts) part.print(text);
   return text.str();
 }
 
-[[noreturn, gnu::cold]] inline void reject(std::initializer_list<Printable> message) {
+[[noreturn]] MRC_COLD inline void reject(std::initializer_list<Printable> message) {
   throw std::invalid_argument(join_all(message));
 }
 

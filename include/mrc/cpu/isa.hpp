@@ -61,6 +61,14 @@ MRC_INLINE Kernel copy_of(const void* kernel) {
   return *static_cast<const Kernel*>(kernel);
 }
 
+#ifdef __x86_64__  // Here the next set serves only processors before AVX2, so a short build counts for more than speed.
+#define MRC_FLATTEN
+#define MRC_BY_LANES MRC_NOINLINE
+#else
+#define MRC_FLATTEN [[gnu::flatten]]
+#define MRC_BY_LANES
+#endif
+
 /// The compiler's own vectors. Those of 16 bytes are NEON on Arm and SSE2 on x86.
 template <class T, int Bytes = 16>
 struct Portable {
@@ -71,20 +79,16 @@ struct Portable {
   static constexpr int tile_vectors = 2;
 
   static void broadcast(Vector& out, T value) { out = value - Vector{}; }
-  MRC_NOINLINE static void load_first(Vector& out, const T* from, int count) {
+  MRC_BY_LANES static void load_first(Vector& out, const T* from, int count) {
     for (int i = 0; i < lanes; ++i) out[i] = i < count ? from[i] : 0;
   }
-  MRC_NOINLINE static void store_first(const Vector& value, T* to, int count) {
+  MRC_BY_LANES static void store_first(const Vector& value, T* to, int count) {
     for (int i = 0; i < lanes; ++i) {
       if (i < count) to[i] = value[i];
     }
   }
   static void multiply_add(Vector& sum, const Vector& a, const Vector& b) { sum += a * b; }
-#ifdef __x86_64__
-  MRC_NOINLINE  // Before AVX2 each lane is a library call anyway, and copies of those would only lengthen the build.
-#endif
-      static void
-      fused_multiply_add(Vector& sum, const Vector& a, const Vector& b) {
+  MRC_BY_LANES static void fused_multiply_add(Vector& sum, const Vector& a, const Vector& b) {
     for (int i = 0; i < lanes; ++i) sum[i] = std::fma(a[i], b[i], sum[i]);
   }
   static void root(Vector& value) {
@@ -121,10 +125,12 @@ struct Portable {
   }
 
   template <class Kernel, class... Arguments>
-  [[gnu::flatten, gnu::noinline]] static void run(const void* kernel, Arguments... arguments) {
+  MRC_FLATTEN MRC_NOINLINE static void run(const void* kernel, Arguments... arguments) {
     copy_of<Kernel>(kernel)(Portable{}, arguments...);
   }
 };
+#undef MRC_FLATTEN
+#undef MRC_BY_LANES
 
 #ifdef __x86_64__
 

@@ -18,13 +18,15 @@ namespace detail {
 inline constexpr double outer_share = 0.02;
 
 /// The box without the outer share at either end of each axis.
-inline Box core_box(std::vector<Point<double>> cloud) {
+inline Box core_box(const std::vector<Point<double>>& cloud) {
   const auto outer = std::lround(outer_share * static_cast<double>(cloud.size()));
+  std::vector<double> values(cloud.size());
   Box box;
   for (int axis = 0; axis < 3; ++axis) {
+    for (std::size_t i = 0; i < cloud.size(); ++i) values[i] = cloud[i][axis];
     const auto ranked = [&](Size rank) {
-      std::ranges::nth_element(cloud, cloud.begin() + rank, {}, [axis](const auto& point) { return point[axis]; });
-      return cloud[rank][axis];
+      std::nth_element(values.begin(), values.begin() + rank, values.end());
+      return values[rank];
     };
     box.min[axis] = ranked(outer);
     box.max[axis] = ranked(std::ssize(cloud) - 1 - outer);
@@ -40,7 +42,7 @@ inline float radius_of(const Point<float>& point) {
 inline float outer_radius(const std::vector<Point<float>>& cloud) {
   std::vector<float> radii(cloud.size());
   std::ranges::transform(cloud, radii.begin(), radius_of);
-  std::ranges::sort(radii);
+  std::sort(radii.begin(), radii.end());
   auto last = radii.end() - 1 - static_cast<Size>(outer_share * static_cast<double>(radii.size()));
   while (last + 1 != radii.end() && last[1] <= 2 * *last) ++last;
   return *last;

@@ -52,7 +52,7 @@ inline void write_prior(const std::filesystem::path& path, const Prior& prior, c
   write_atomically(path, [&](std::ostream& stream) { write_safetensors(stream, metadata, tensors); });
 }
 
-[[gnu::cold]] inline Checkpoint read_prior(const ByteSource& source) try {
+MRC_COLD inline Checkpoint read_prior(const ByteSource& source) try {
   SafetensorsReader reader(source);
   Metadata metadata = reader.metadata();
   const auto parsed = [&](const char* key) { return nlohmann::json::parse(metadata[key]); };
