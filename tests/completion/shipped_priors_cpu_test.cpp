@@ -53,20 +53,20 @@ TEST_CASE("the plant prior returns a box, a tree or a whole plot unchanged") {
   }
 }
 
-TEST_CASE("the plant prior leaves the size of a whole cereal nearly as it is") {
+TEST_CASE("the plant prior adds little surface or volume to a whole cereal") {
   Cpu cpu;
   const Prior prior = shipped("plant");
   Completer completer(cpu, prior);
   Random random(110);
   constexpr int cereals = 12;
-  double height = 0, volume = 0;
+  double surface = 0, volume = 0;
   for (int i = 0; i < cereals; ++i) {
     const TraitEstimate estimate =
         estimate_traits(cpu, prior, completer(points(plant(random, 6000, PlantForm::cereal))));
-    height += estimate.after.height / estimate.before.height / cereals;
+    surface += estimate.after.surface_area / estimate.before.surface_area / cereals;
     volume += estimate.after.hull_volume / estimate.before.hull_volume / cereals;
   }
-  REQUIRE(height < 1.02);
+  REQUIRE(surface < 1.15);
   REQUIRE(volume < 1.05);
 }
 
