@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <numeric>
 #include <vector>
 
 #include "mrc/inversion/objective.hpp"
@@ -41,25 +42,16 @@ class Candidates {
       const InversionLoss<B> loss = objective(tape.variable(latent(i)), {tape.variable(cloud(i))});
       assign({scores_.data() + i, 1, 1}, ranking_ == Ranking::loss ? loss.total : loss.features);
     }
-    const std::vector<Size> ranked = finalists(to_host(tape.backend(), scores_));
+    const std::vector<T> scores = to_host(tape.backend(), scores_);
+    std::vector<Size> ranked(count_);
+    std::iota(ranked.begin(), ranked.end(), 0);
+    std::erase_if(ranked, [&](Size i) { return i > 0 && std::isnan(scores[i]); });
+    std::stable_sort(ranked.begin(), ranked.end(), [&](Size a, Size b) { return scores[a] < scores[b]; });
+    ranked.resize(std::min<std::size_t>(ranked.size(), 50));
     assign(best, tape.variable(latent(far_from_earlier(tape, ranked, variant % std::ssize(ranked)))));
   }
 
  private:
-  /// The candidates with the lowest scores, best first. Each is struck out by a NaN once it is taken.
-  static std::vector<Size> finalists(std::vector<T> scores) {
-    constexpr std::size_t most = 50;
-    const auto is_better = [](T a, T b) { return a < b || (std::isnan(b) && !std::isnan(a)); };
-    std::vector<Size> ranked;
-    while (ranked.size() < most) {
-      const auto best = std::min_element(scores.begin(), scores.end(), is_better);
-      if (std::isnan(*best) && !ranked.empty()) break;
-      ranked.push_back(best - scores.begin());
-      *best = std::numeric_limits<T>::quiet_NaN();
-    }
-    return ranked;
-  }
-
   Size far_from_earlier(Tape<B>& tape, const std::vector<Size>& ranked, Size variant) const {
     std::vector<T> gaps(ranked.size(), std::numeric_limits<T>::infinity());
     Size chosen = ranked.front();
