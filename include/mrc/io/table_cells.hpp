@@ -93,13 +93,12 @@ inline bool may_group_thousands(std::string_view number) {
   return comma >= 1 && comma <= 3 && number.size() == comma + 4 && number.front() != '0';
 }
 
-/// East Asian keyboards type these, U+FF10 to U+FF19, in place of digits.
-inline bool has_full_width_digit(std::string_view cell) {
-  constexpr std::string_view lead = "\xEF\xBC";
-  for (auto at = cell.find(lead); at < cell.size(); at = cell.find(lead, at + 1)) {
-    if (const std::string_view last = cell.substr(at + lead.size(), 1); last >= "\x90" && last <= "\x99") return true;
-  }
-  return false;
+/// A number as East Asian keyboards type it, in the full-width forms of ASCII that start at U+FF01.
+inline bool is_full_width_number(std::string_view cell) {
+  std::string narrow(cell);
+  for (auto at = narrow.find("\xEF\xBC"); at < narrow.size(); at = narrow.find("\xEF\xBC", at + 1))
+    narrow.replace(at, 3, 1, static_cast<char>(narrow[at + 2] - '\x81' + '!'));
+  return narrow != cell && parse_cell(narrow);
 }
 
 inline bool is_table_comment(std::string_view line) {

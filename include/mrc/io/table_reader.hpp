@@ -88,7 +88,7 @@ class TableReader {
         return true;
       }
       is_damaged_row = is_damaged_row || (numbers >= needed_axes_ - 1 && (has_header || parse_cell(cells_.front()))) ||
-                       std::ranges::count_if(cells_, has_full_width_digit) >= needed_axes_;
+                       std::ranges::count_if(cells_, is_full_width_number) >= needed_axes_;
     }
     if (has_header && std::ranges::count(line, '"') % 2 == 1) reader_.fail_on_line("a quote is not closed on its line");
     if (is_damaged_row) reader_.fail_on_line("expected numbers for x, y and z, found ", excerpt(line), number_advice);
