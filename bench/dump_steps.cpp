@@ -120,9 +120,9 @@ int main(int argc, char** argv) try {
     inversion_step(cpu, prior, inputs, results);
     critic_step(cpu, prior, inputs, results);
   }
-  detail::TensorPointers pointers;
-  detail::point_to(results, pointers);
-  write_atomically(argv[3], [&](std::ostream& out) { detail::write_safetensors(out, {}, pointers); });
+  write_atomically(argv[3], [&](std::ostream& out) {
+    detail::write_safetensors(out, {}, {results.begin(), results.end()});
+  });
 } catch (const std::exception& error) {
   std::cerr << error.what() << '\n';
   return 1;

@@ -98,6 +98,10 @@ TEST_CASE("settings that fit no field are refused") {
   refused("/batch", 1e19, "out of range");
   refused("/seed", -1.5, "out of range");
   refused("/placement/rotation", "sideways", "rotation");
+  refused("/rate", "fast", "must be number");
+  refused("/rate", nullptr, "must be number");
+  refused("/placement/centre", 1, "actual type is number");
+  REQUIRE_THROWS_WITH(nlohmann::json::parse(R"({"centre": [1, 2]})").get<Frame>(), "expected 3 values, got 2");
 }
 
 TEST_CASE("no damaged byte changes a prior unnoticed") {

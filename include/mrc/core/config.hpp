@@ -22,6 +22,8 @@
 #define MRC_NOINLINE [[gnu::noinline]]
 // For setting up and for messages. The code around a call is then made small rather than fast, and compiles sooner.
 #define MRC_COLD [[gnu::cold]]
+// In place of `inline`, which would instantiate all that the function calls even in files that never call it.
+#define MRC_ON_DEMAND template <class = void>
 
 namespace mrc {
 

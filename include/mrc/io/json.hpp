@@ -1,39 +1,53 @@
 #pragma once
 
-// nlohmann-json casts any number to an integer, which is undefined for one out of range, so files are read through
-// here.
+// Files are read through here, since nlohmann-json casts any number to an integer, which is undefined for one out of
+// range. Its general conversions are also slow to compile.
 
+#include <array>
 #include <concepts>
+#include <cstddef>
 #include <nlohmann/json.hpp>
+#include <string>
 #include <vector>
 
 #include "mrc/core/config.hpp"
 #include "mrc/core/error.hpp"
 
+// Each of these throws std::invalid_argument or nlohmann::json::exception.
 namespace mrc::detail {
 
-/// Throws std::invalid_argument or nlohmann::json::exception.
+inline const nlohmann::json::object_t& members(const nlohmann::json& json) {
+  return json.get_ref<const nlohmann::json::object_t&>();
+}
+
 template <class T>
-T read_json(const nlohmann::json& json) {
-  if constexpr (std::same_as<T, std::vector<Size>>) {
-    T sizes;
-    for (const nlohmann::json& size : json.get_ref<const nlohmann::json::array_t&>())
-      sizes.push_back(read_json<Size>(size));
-    return sizes;
+MRC_NOINLINE void read_json(const nlohmann::json& json, T& value) {
+  if constexpr (std::same_as<T, std::string> || std::same_as<T, bool>) {
+    value = json.get_ref<const T&>();
+  } else if constexpr (std::same_as<T, std::vector<Size>> || std::same_as<T, std::array<double, 3>>) {
+    const auto& items = json.get_ref<const nlohmann::json::array_t&>();
+    if constexpr (std::same_as<T, std::vector<Size>>) value = T(items.size());
+    require(items.size() == value.size(), "expected ", value.size(), " values, got ", items.size());
+    for (std::size_t i = 0; i < items.size(); ++i) read_json(items[i], value[i]);
   } else {
     if (std::integral<T> && json.is_number_float()) {
-      const auto number = json.get<double>();
+      const double number = json.get_ref<const double&>();
       require(number >= (std::unsigned_integral<T> ? 0 : -0x1p63) && number < 0x1p63, number, " is out of range");
     }
-    return json.get<T>();
+    nlohmann::from_json(json, value);
   }
+}
+
+/// Null if the object has none of that name.
+MRC_NOINLINE inline const nlohmann::json* find_member(const nlohmann::json& json, const char* name) {
+  const auto found = members(json).find(name);
+  return found == members(json).end() ? nullptr : &found->second;
 }
 
 /// A field that is absent, as in a file from before it was added, keeps its default.
 template <class T>
 void read_field(const nlohmann::json& json, const char* name, T& field) {
-  const auto& fields = json.get_ref<const nlohmann::json::object_t&>();
-  if (const auto found = fields.find(name); found != fields.end()) field = read_json<T>(found->second);
+  if (const nlohmann::json* found = find_member(json, name)) read_json(*found, field);
 }
 
 }  // namespace mrc::detail
@@ -42,6 +56,9 @@ void read_field(const nlohmann::json& json, const char* name, T& field) {
 #define MRC_WRITE_FIELD(field) json[#field] = value.field;
 
 /// Converts a struct to and from an object with these fields.
-#define MRC_JSON_FIELDS(Type, ...)                                                                                    \
-  inline void from_json(const nlohmann::json& json, Type& value) { NLOHMANN_JSON_PASTE(MRC_READ_FIELD, __VA_ARGS__) } \
-  inline void to_json(nlohmann::json& json, const Type& value) { NLOHMANN_JSON_PASTE(MRC_WRITE_FIELD, __VA_ARGS__) }
+#define MRC_JSON_FIELDS(Type, ...)                                                                        \
+  inline void from_json(const nlohmann::json& json,                                                       \
+                        Type& value){NLOHMANN_JSON_PASTE(MRC_READ_FIELD, __VA_ARGS__)} MRC_ON_DEMAND void \
+  to_json(nlohmann::json& json, const Type& value) {                                                      \
+    NLOHMANN_JSON_PASTE(MRC_WRITE_FIELD, __VA_ARGS__)                                                     \
+  }

@@ -20,23 +20,22 @@ inline constexpr int prior_format_version = 1;
 
 namespace detail {
 
-inline void point_to(const NamedTensors& tensors, TensorPointers& pointers) {
-  for (const auto& [name, tensor] : tensors) pointers[name] = &tensor;
-}
-
-inline std::string prior_checksum(const Metadata& metadata, const TensorPointers& tensors) {
+/// Of NamedTensors or TensorReferences.
+template <class Tensors>
+std::string prior_checksum(const Metadata& metadata, const Tensors& tensors) {
   Checksum checksum;
   for (const auto& [key, value] : metadata) {
     if (key != "checksum") checksum.add(key + value);
   }
-  for (const auto& [name, tensor] : tensors) {
-    checksum.add(join(name, tensor->rows, 'x', tensor->cols));
-    checksum.add(tensor->values);
+  for (const auto& [name, entry] : tensors) {
+    const Tensor& tensor = entry;
+    checksum.add(join(name, tensor.rows, 'x', tensor.cols));
+    checksum.add(tensor.values);
   }
   return std::to_string(checksum.value());
 }
 
-inline void write_prior(const std::filesystem::path& path, const Prior& prior, const NamedTensors& optimiser) {
+MRC_ON_DEMAND void write_prior(const std::filesystem::path& path, const Prior& prior, const NamedTensors& optimiser) {
   require(prior.weights != nullptr, "save_prior: the prior has no weights");
   Metadata metadata{{"format", "mrc-prior"},
                     {"format_version", std::to_string(prior_format_version)},
@@ -45,47 +44,55 @@ inline void write_prior(const std::filesystem::path& path, const Prior& prior, c
                     {"training", training_json(prior).dump()},
                     {"data", nlohmann::json(prior.data).dump()},
                     {"steps", std::to_string(prior.steps)}};
-  TensorPointers tensors;
-  point_to(*prior.weights, tensors);
-  point_to(optimiser, tensors);
+  TensorReferences tensors(optimiser.begin(), optimiser.end());
+  tensors.insert(prior.weights->begin(), prior.weights->end());
   metadata["checksum"] = prior_checksum(metadata, tensors);
   write_atomically(path, [&](std::ostream& stream) { write_safetensors(stream, metadata, tensors); });
 }
 
 MRC_COLD inline Checkpoint read_prior(const ByteSource& source) try {
-  SafetensorsReader reader(source);
-  Metadata metadata = reader.metadata();
-  const auto parsed = [&](const char* key) { return nlohmann::json::parse(metadata[key]); };
-  if (metadata["format"] != "mrc-prior") throw Error("a safetensors file, but not an mrc prior");
-  if (const auto found = read_json<Size>(parsed("format_version")); found > prior_format_version) {
-    throw Error(join("made by a newer mrc: it has format ", found, ", and mrc ", version, " reads up to format ",
+  const SafetensorsReader reader(source);
+  const auto text = [&](const char* key) {
+    const auto found = reader.metadata().find(key);
+    return found == reader.metadata().end() ? std::string() : found->second;
+  };
+  const auto read = [&](const char* key, auto& value) { read_json(nlohmann::json::parse(text(key)), value); };
+  if (text("format") != "mrc-prior") throw Error("a safetensors file, but not an mrc prior");
+  Size format = 0;
+  read("format_version", format);
+  if (format > prior_format_version) {
+    throw Error(join("made by a newer mrc: it has format ", format, ", and mrc ", version, " reads up to format ",
                      prior_format_version));
   }
 
-  NamedTensors weights = reader.tensors();
-  TensorPointers pointers;
-  point_to(weights, pointers);
-  if (prior_checksum(reader.metadata(), pointers) != metadata["checksum"])
+  NamedTensors tensors = reader.tensors();
+  if (prior_checksum(reader.metadata(), tensors) != text("checksum"))
     throw Error("damaged: its checksum does not match");
 
-  const std::string model = metadata["model"];
-  if (model != "compact" && model != "paper") throw Error("made by a newer mrc: the model '" + model + "' is unknown");
-  Checkpoint checkpoint{{model == "paper" ? Recipe{PaperRecipe{}} : CompactRecipe{},
-                         read_json<DataSummary>(parsed("data")), read_json<Size>(parsed("steps")), nullptr},
-                        {}};
-  require(checkpoint.prior.steps >= 0, "the steps are negative");
-  std::visit(
-      [&](auto& recipe) {
-        parsed("settings").get_to(recipe.model);
-        parsed("training").get_to(recipe.training);
-        recipe.check();
-      },
-      checkpoint.prior.recipe);
-  for (const auto& [name, tensor] : pointers) {
-    if (!tensor->is_finite()) throw Error("damaged: the tensor " + name + " is not finite");
-    if (name.starts_with("optimiser.")) checkpoint.optimiser.insert(weights.extract(name));
+  Checkpoint checkpoint;
+  const auto read_recipe = [&](auto recipe) {
+    read("settings", recipe.model);
+    read("training", recipe.training);
+    recipe.check();
+    checkpoint.prior.recipe = std::move(recipe);
+  };
+  if (const std::string model = text("model"); model == "compact") {
+    read_recipe(CompactRecipe{});
+  } else if (model == "paper") {
+    read_recipe(PaperRecipe{});
+  } else {
+    throw Error("made by a newer mrc: the model '" + model + "' is unknown");
   }
-  checkpoint.prior.weights = std::make_shared<const NamedTensors>(std::move(weights));
+  read("data", checkpoint.prior.data);
+  read("steps", checkpoint.prior.steps);
+  require(checkpoint.prior.steps >= 0, "the steps are negative");
+
+  const auto weights = std::make_shared<NamedTensors>();
+  for (auto& [name, tensor] : tensors) {
+    if (!tensor.is_finite()) throw Error("damaged: the tensor " + name + " is not finite");
+    (name.starts_with("optimiser.") ? checkpoint.optimiser : *weights)[name] = std::move(tensor);
+  }
+  checkpoint.prior.weights = weights;
   return checkpoint;
 } catch (const nlohmann::json::exception& error) {
   throw Error(std::string("damaged: its header cannot be read: ") + error.what());
@@ -105,8 +112,10 @@ inline Checkpoint read_prior(const std::filesystem::path& path) {
 }  // namespace detail
 
 /// Both write the whole file or nothing, and throw FileError.
-inline void save_prior(const std::filesystem::path& path, const Prior& prior) { detail::write_prior(path, prior, {}); }
-inline void save_checkpoint(const std::filesystem::path& path, const Checkpoint& checkpoint) {
+MRC_ON_DEMAND void save_prior(const std::filesystem::path& path, const Prior& prior) {
+  detail::write_prior(path, prior, {});
+}
+MRC_ON_DEMAND void save_checkpoint(const std::filesystem::path& path, const Checkpoint& checkpoint) {
   detail::write_prior(path, checkpoint.prior, checkpoint.optimiser);
 }
 

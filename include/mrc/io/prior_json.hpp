@@ -15,10 +15,12 @@ namespace mrc {
 
 inline constexpr std::array<std::string_view, 3> rotation_names{"none", "heading", "all"};
 
-inline void to_json(nlohmann::json& json, Rotation rotation) { json = rotation_names[static_cast<int>(rotation)]; }
+MRC_ON_DEMAND void to_json(nlohmann::json& json, Rotation rotation) {
+  json = rotation_names[static_cast<int>(rotation)];
+}
 
 inline void from_json(const nlohmann::json& json, Rotation& rotation) {
-  const auto found = std::find(rotation_names.begin(), rotation_names.end(), json.get<std::string>());
+  const auto found = std::find(rotation_names.begin(), rotation_names.end(), json.get_ref<const std::string&>());
   detail::require(found != rotation_names.end(), "the rotation is unknown");
   rotation = static_cast<Rotation>(found - rotation_names.begin());
 }
@@ -38,11 +40,11 @@ inline const char* model_name(const Recipe& recipe) {
   return std::holds_alternative<CompactRecipe>(recipe) ? "compact" : "paper";
 }
 
-inline nlohmann::json settings_json(const Prior& prior) {
+MRC_ON_DEMAND nlohmann::json settings_json(const Prior& prior) {
   return std::visit([](const auto& recipe) { return nlohmann::json(recipe.model); }, prior.recipe);
 }
 
-inline nlohmann::json training_json(const Prior& prior) {
+MRC_ON_DEMAND nlohmann::json training_json(const Prior& prior) {
   return std::visit([](const auto& recipe) { return nlohmann::json(recipe.training); }, prior.recipe);
 }
 

@@ -23,24 +23,27 @@ namespace mrc::detail {
 
 static_assert(std::endian::native == std::endian::little, "safetensors files are little-endian");
 
-using Metadata = std::map<std::string, std::string>;
-using TensorPointers = std::map<std::string, const Tensor*>;
+inline constexpr const char* metadata_key = "__metadata__";
 
-inline void write_safetensors(std::ostream& stream, const Metadata& metadata, const TensorPointers& tensors) {
-  nlohmann::json header{{"__metadata__", metadata}};
+using Metadata = std::map<std::string, std::string>;
+using TensorReferences = std::map<std::string, std::reference_wrapper<const Tensor>>;
+
+MRC_ON_DEMAND void write_safetensors(std::ostream& stream, const Metadata& metadata, const TensorReferences& tensors) {
+  nlohmann::json header{{metadata_key, metadata}};
   std::size_t offset = 0;
-  for (const auto& [name, tensor] : tensors) {
-    const std::size_t end = offset + tensor->values.size() * sizeof(float);
-    header[name] = {{"dtype", "F32"}, {"shape", {tensor->rows, tensor->cols}}, {"data_offsets", {offset, end}}};
+  for (const auto& [name, reference] : tensors) {
+    const Tensor& tensor = reference;
+    const std::size_t end = offset + tensor.values.size() * sizeof(float);
+    header[name] = {{"dtype", "F32"}, {"shape", {tensor.rows, tensor.cols}}, {"data_offsets", {offset, end}}};
     offset = end;
   }
   std::string text = header.dump();
   text.resize(round_up(std::ssize(text), 8), ' ');
   const std::uint64_t length = text.size();
   stream.write(reinterpret_cast<const char*>(&length), sizeof length) << text;
-  for (const auto& [name, tensor] : tensors) {
-    stream.write(reinterpret_cast<const char*>(tensor->values.data()),
-                 std::ssize(tensor->values) * Size{sizeof(float)});
+  for (const auto& [name, reference] : tensors) {
+    const Tensor& tensor = reference;
+    stream.write(reinterpret_cast<const char*>(tensor.values.data()), std::ssize(tensor.values) * Size{sizeof(float)});
   }
 }
 
@@ -78,19 +81,25 @@ class SafetensorsReader {
     std::string text(length, ' ');
     source_.read(length_bytes, std::ssize(text), text.data());
     header_ = nlohmann::json::parse(text);
-    if (auto entry = entries().extract("__metadata__")) entry.mapped().get_to(metadata_);
+    if (const nlohmann::json* metadata = find_member(header_, metadata_key)) {
+      for (const auto& [key, value] : members(*metadata)) read_json(value, metadata_[key]);
+    }
   }
 
   const Metadata& metadata() const { return metadata_; }
 
-  NamedTensors tensors() {
+  NamedTensors tensors() const {
     NamedTensors tensors;
     const Size data_size = source_.size - data_begin_;
     Size unread = data_size;
-    for (const auto& [name, entry] : entries()) {
-      const auto shape = read_json<std::vector<Size>>(entry.at("shape"));
-      const auto offsets = read_json<std::vector<Size>>(entry.at("data_offsets"));
-      if (entry.at("dtype").get<std::string>() != "F32" || shape.size() != 2 || offsets.size() != 2)
+    for (const auto& [name, entry] : members(header_)) {
+      if (name == metadata_key) continue;
+      std::string type;
+      std::vector<Size> shape, offsets;
+      read_field(entry, "dtype", type);
+      read_field(entry, "shape", shape);
+      read_field(entry, "data_offsets", offsets);
+      if (type != "F32" || shape.size() != 2 || offsets.size() != 2)
         throw Error("the tensor " + name + " is not a float32 matrix");
       const Size rows = shape[0], cols = shape[1], begin = offsets[0], end = offsets[1];
       if (end > data_size) throw Error("truncated: the file ends inside the tensor " + name);
@@ -106,8 +115,6 @@ class SafetensorsReader {
   }
 
  private:
-  nlohmann::json::object_t& entries() { return header_.get_ref<nlohmann::json::object_t&>(); }
-
   ByteSource source_;
   nlohmann::json header_;
   Metadata metadata_;
