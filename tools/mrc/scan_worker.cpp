@@ -72,7 +72,7 @@ struct ScanWorker::Variant {
   Size number;
   Cloud cloud;
   ScanResult& result;
-  std::vector<std::string> colours;  ///< The cloud's fields that hold one.
+  const std::vector<std::string>& colours;  ///< The cloud's fields that hold one.
   std::vector<ReportRow> rows = {};
   Additions added = {};
   std::vector<Point<double>> generated = {};  ///< Takes the cloud's place under --generated-only.

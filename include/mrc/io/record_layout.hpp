@@ -59,7 +59,7 @@ class RecordLayout {
 
   /// Fills `count` rows of one column, from `first_row` on, with binary values that lie `stride` bytes apart.
   void decode(Size column, const char* bytes, Size stride, Size first_row, Size count, Cloud& cloud) const {
-    std::vector<char> swapped;
+    std::string swapped;  // Holds a single value without allocating.
     if (order_ != std::endian::native) {
       const Size size = byte_size(slots_[column].type);
       swapped.resize(count * size);
