@@ -2,6 +2,7 @@
 
 #include <iostream>
 
+#include "mrc/io/cloud_file.hpp"
 #include "mrc/mrc.hpp"
 
 int main(int argc, char** argv) try {

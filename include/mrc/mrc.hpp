@@ -1,6 +1,7 @@
 #pragma once
 
-// All of mrc that needs no CUDA.
+// Geometry, priors, completion and training on the CPU. Point cloud files are in io/cloud_file.hpp, because their
+// readers take seconds to compile.
 
 #include "mrc/completion/calibrate.hpp"
 #include "mrc/completion/completer.hpp"
@@ -12,6 +13,5 @@
 #include "mrc/geometry/metrics.hpp"
 #include "mrc/geometry/normals.hpp"
 #include "mrc/geometry/stems.hpp"
-#include "mrc/io/cloud_file.hpp"
 #include "mrc/io/prior_file.hpp"
 #include "mrc/training/pretrain.hpp"

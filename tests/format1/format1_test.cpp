@@ -1,5 +1,6 @@
 #include <catch2/catch.hpp>
 
+#include "mrc/io/cloud_file.hpp"
 #include "mrc/mrc.hpp"
 
 namespace mrc::test {
