@@ -73,4 +73,16 @@ TEST_CASE("memory that is not a cloud is refused") {
   REQUIRE_THROWS_WITH(points(Eigen::MatrixXf(3, 3)), Catch::Contains("3 x 3"));
 }
 
+TEST_CASE("ascending_order keeps ties in order and puts NaN last") {
+  REQUIRE(ascending_order(std::vector<float>{2, NAN, -1, 2, 0, -1}) == std::vector<Index>{2, 5, 4, 0, 3, 1});
+}
+
+TEST_CASE("append_coordinates cuts a long cloud and goes round a short one") {
+  const std::vector<Point<float>> cloud{{1, 2, 3}, {4, 5, 6}};
+  std::vector<double> xyz;
+  append_coordinates(xyz, cloud, 1);
+  append_coordinates(xyz, cloud, 3);
+  REQUIRE(xyz == std::vector<double>{1, 2, 3, 1, 2, 3, 4, 5, 6, 1, 2, 3});
+}
+
 }  // namespace mrc::test

@@ -38,8 +38,8 @@ class Adam {
   using T = typename B::Scalar;
 
   /// `only`, if given, picks the matrices to optimise.
-  Adam(B& backend, std::initializer_list<const Parameters<B>*> groups, AdamBetas betas = {},
-       bool (*only)(Matrix<T>) = nullptr)
+  MRC_COLD Adam(B& backend, std::initializer_list<const Parameters<B>*> groups, AdamBetas betas = {},
+                bool (*only)(Matrix<T>) = nullptr)
       : backend_(&backend), betas_(betas), state_(backend), clocks_(backend, std::ssize(groups)) {
     const AdamClock<T>* clock = clocks_.data();
     for (const Parameters<B>* group : groups) {
@@ -94,7 +94,11 @@ class Adam {
   }
 
   /// The steps taken. This waits for the back end.
-  Size steps() const { return to_host(*backend_, clocks_).front().steps; }
+  Size steps() const {
+    Size steps = 0;
+    backend_->download(&clocks_.data()->steps, 1, &steps);
+    return steps;
+  }
 
   void save(NamedTensors& tensors) const { state_.save(tensors); }
 

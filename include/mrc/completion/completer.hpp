@@ -56,8 +56,7 @@ class Completer {
   B* backend_;
   Prior prior_;
   CompletionSettings settings_;
-  std::unique_ptr<CompactProposer<B>> compact_;
-  std::unique_ptr<PaperProposer<B>> paper_;
+  std::unique_ptr<Proposer> propose_;
 };
 
 // These two are outside the class, and so not inline, for `extern template` to spare a file all the networks.
@@ -67,9 +66,9 @@ Completer<B>::Completer(B& backend, const Prior& prior, const CompletionSettings
     : backend_(&backend), prior_(prior), settings_(settings) {
   settings.check();
   if (prior.is_compact()) {
-    compact_ = std::make_unique<CompactProposer<B>>(backend, prior, settings);
+    propose_ = std::make_unique<CompactProposer<B>>(backend, prior, settings);
   } else {
-    paper_ = std::make_unique<PaperProposer<B>>(backend, prior, settings);
+    propose_ = std::make_unique<PaperProposer<B>>(backend, prior, settings);
   }
 }
 
@@ -85,8 +84,7 @@ Completion Completer<B>::complete(std::vector<Point<double>> scan, const Inversi
   const std::vector<Point<float>> sample = at_most<float>(most_searched, framed.points);
 
   Random random(settings_.seed, variant);
-  const Proposal proposal =
-      compact_ ? (*compact_)(sample, variant, random, callback) : (*paper_)(sample, variant, random, callback);
+  const Proposal proposal = (*propose_)(sample, variant, random, callback);
   result.status = proposal.status;
   if (result.status == Status::cancelled) return result;
   result.generated = frame.leave(proposal.points);

@@ -53,18 +53,18 @@ class Densifier {
   /// `confidences` are the parents'. No triangle has a side longer than `reach`, so separate leaves are not bridged.
   template <class B>
   Densifier(B& backend, const Offspring& cloud, const std::vector<float>& confidences, double reach)
-      : points_(cloud.points), parents_(cloud.parents) {
+      : points_(cloud.points), parents_(cloud.parents), near_counts_(cloud.size()), areas_(cloud.size()) {
     const ResidentCloud resident(backend, points_);
     neighbours_ = knn(backend, resident.view(), resident.view(), k);
     for (Size i = 0; i < std::ssize(points_); ++i) {
       const auto squares = neighbours_.squared_distances.begin() + i * k;
       const Size within = std::upper_bound(squares, squares + k, reach * reach) - squares;
-      near_counts_.push_back(within);
+      near_counts_[i] = within;
       const double area = within < 3 ? 0 : std::numbers::pi * squares[within - 1] / static_cast<double>(within);
       // Doubtful points are scattered, so by area alone they would be the ones that multiply most.
       const float confidence = confidences[parents_[i]];
       const double solidity = std::isnan(confidence) ? 1 : std::pow(confidence, 4);
-      areas_.push_back(solidity * area + (i > 0 ? areas_.back() : 0));
+      areas_[i] = solidity * area + (i > 0 ? areas_[i - 1] : 0);
     }
   }
 

@@ -40,7 +40,7 @@ class FreeSpace {
   }
 
   std::vector<Point<float>> directions(std::span<const Point<float>> targets) const {
-    std::vector<Point<float>> cloud(targets.begin(), targets.end());
+    std::vector<Point<float>> cloud(targets.data(), targets.data() + targets.size());
     for (Point<float>& point : cloud) {
       const double length = range(point);
       for (int axis = 0; axis < 3; ++axis)

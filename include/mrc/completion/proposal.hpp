@@ -30,15 +30,22 @@ struct Proposal {
   std::vector<bool> trusted = {};       ///< Likely enough to be right, and to be nearer the truth than the scan is.
 };
 
+class Proposer {
+ public:
+  virtual ~Proposer() = default;
+  virtual Proposal operator()(const std::vector<Point<float>>& scan, Size variant, Random& random,
+                              const InversionCallback& callback) = 0;
+};
+
 /// The paper's model: a long inversion, all of which is taken on trust.
 template <Backend B>
-class PaperProposer {
+class PaperProposer final : public Proposer {
  public:
   PaperProposer(B& backend, const Prior& prior, const CompletionSettings& settings)
       : backend_(&backend), inverter_(backend, prior, settings.paper), jitter_(settings.jitter) {}
 
   Proposal operator()(const std::vector<Point<float>>& scan, Size variant, Random& random,
-                      const InversionCallback& callback) {
+                      const InversionCallback& callback) override {
     bool cancelled = false;
     Inversion inversion = inverter_(
         scan, [&](Size done, Size total) { return !(cancelled = callback && !callback(done, total)); }, variant);
@@ -58,7 +65,7 @@ class PaperProposer {
 
 /// The compact model: the consensus of several views, with calibrated confidences.
 template <Backend B>
-class CompactProposer {
+class CompactProposer final : public Proposer {
  public:
   CompactProposer(B& backend, const Prior& prior, CompletionSettings settings)
       : backend_(&backend),
@@ -68,7 +75,7 @@ class CompactProposer {
         calibration_(prior) {}
 
   Proposal operator()(const std::vector<Point<float>>& scan, Size /*variant*/, Random& random,
-                      const InversionCallback& callback) {
+                      const InversionCallback& callback) override {
     const Views views(*backend_, inverter_, recipe_, thinned(scan, random), settings_.views, random);
     const bool refused = settings_.refuse_foreign && calibration_.is_foreign(views.summary());
     // A refused scan still reports how the generator fits it, and for that one view is enough.

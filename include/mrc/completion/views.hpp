@@ -5,7 +5,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <iterator>
 #include <numbers>
 #include <numeric>
 #include <optional>
@@ -62,7 +61,7 @@ struct View {
 template <class B>
 Consensus agree(B& backend, const Guesses& guesses, Size views) {
   const Size size = std::ssize(guesses.points) / views;
-  const auto first = [size](const auto& all) { return std::vector(all.begin(), all.begin() + size); };
+  const auto first = [size](const auto& all) { return std::vector(all.data(), all.data() + size); };
   Consensus result{first(guesses.points), first(guesses.logits), first(guesses.log_errors), std::vector<float>(size)};
   result.diagonal = bounds(result.points).diagonal();
   if (views == 1) return result;
@@ -98,18 +97,19 @@ class Views {
  public:
   Views(B& backend, GuidedInverter<B>& inverter, const CompactRecipe& recipe, std::vector<Point<float>> scan,
         Size count, Random& random)
-      : backend_(&backend), inverter_(&inverter), points_(recipe.model.points()) {
+      : backend_(&backend), inverter_(&inverter), points_(recipe.model.points()), views_(count), readings_(count) {
     const Placement& placement = recipe.training.placement;
     const double turn = placement.rotation == Rotation::none ? 0 : 2 * std::numbers::pi, phase = random.uniform();
     noise_ = random.normals<T>(recipe.model.latent);
-    std::vector<std::vector<Point<float>>> scans;
-    for (Size i = 0; i < count; ++i) {
-      std::swap(scan[0], scan[random.below(std::ssize(scan))]);  // Sampling starts at the first point.
-      views_.push_back({i % 2 == 1, turn * (phase + static_cast<double>(i) / static_cast<double>(count)), {}});
-      scans.push_back(views_.back().enter(scan, placement));
-      if (std::ssize(scans) < batch && i + 1 < count) continue;
-      std::ranges::move(inverter.read(scans), std::back_inserter(readings_));
-      scans.clear();
+    for (Size first = 0; first < count; first += batch) {
+      std::vector<std::vector<Point<float>>> scans(std::min(batch, count - first));
+      for (Size i = first; i < first + std::ssize(scans); ++i) {
+        std::swap(scan[0], scan[random.below(std::ssize(scan))]);  // Sampling starts at the first point.
+        views_[i] = {i % 2 == 1, turn * (phase + static_cast<double>(i) / static_cast<double>(count)), {}};
+        scans[i - first] = views_[i].enter(scan, placement);
+      }
+      Size next = first;
+      for (Reading& reading : inverter.read(scans)) readings_[next++] = std::move(reading);
     }
   }
 
@@ -129,22 +129,25 @@ class Views {
                                    const InversionCallback& callback = {}) const {
     std::vector<T> shift = noise_;
     for (T& value : shift) value *= jitter;
-    Guesses all;
-    const auto append = [](auto& to, const auto& from) { to.insert(to.end(), from.begin(), from.end()); };
+    const Size total = count * points_;
+    Guesses all{std::vector<Point<float>>(total), std::vector<float>(total), std::vector<float>(total)};
     for (Size first = 0; first < count; first += batch) {
       const Size size = std::min(batch, count - first);
       const Guesses guesses = inverter_->guess(std::span(readings_).subspan(first, size), steps, shift);
-      auto cloud = guesses.points.begin();
+      const auto place = [this](const auto& part, Size view, auto& whole) {
+        std::copy_n(part.data(), part.size(), &whole[view * points_]);
+      };
+      const Point<float>* cloud = guesses.points.data();
       for (Size i = first; i < first + size; ++i, cloud += points_)
-        append(all.points, views_[i].leave({cloud, cloud + points_}));
-      append(all.logits, guesses.logits);
-      append(all.log_errors, guesses.log_errors);
+        place(views_[i].leave({cloud, cloud + points_}), i, all.points);
+      place(guesses.logits, first, all.logits);
+      place(guesses.log_errors, first, all.log_errors);
       if (callback && !callback(first + size, count)) return std::nullopt;
     }
     Consensus consensus = detail::agree(*backend_, all, count);
     consensus.reaches = distances(*backend_, consensus.points, consensus.points, std::min<Size>(7, points_));
     consensus.mean_log_error =
-        std::accumulate(all.log_errors.begin(), all.log_errors.end(), 0.0) / static_cast<double>(all.points.size());
+        std::accumulate(all.log_errors.begin(), all.log_errors.end(), 0.0) / static_cast<double>(total);
     return consensus;
   }
 

@@ -2,10 +2,12 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <concepts>
 #include <functional>
 #include <iterator>
 #include <limits>
+#include <numeric>
 #include <type_traits>
 #include <vector>
 
@@ -123,12 +125,22 @@ std::vector<Item> select(const std::vector<Item>& items, const std::vector<Index
   return chosen;
 }
 
+/// The indices of the values from the least up. Equal ones keep their order, and NaN counts as infinite.
+template <class T>
+std::vector<Index> ascending_order(const std::vector<T>& values) {
+  std::vector<Index> order(values.size());
+  std::iota(order.begin(), order.end(), 0);
+  const auto key = [&](Index i) { return std::isnan(values[i]) ? std::numeric_limits<T>::infinity() : values[i]; };
+  std::sort(order.begin(), order.end(), [&](Index a, Index b) { return key(a) != key(b) ? key(a) < key(b) : a < b; });
+  return order;
+}
+
 /// Appends x, y and z of exactly `count` points, going round the cloud again if it has fewer.
 template <class T>
 void append_coordinates(std::vector<T>& xyz, const std::vector<Point<float>>& cloud, Size count) {
-  for (Size done = 0; done < count; done += std::ssize(cloud)) {
-    const float* first = points(cloud).data;
-    xyz.insert(xyz.end(), first, first + 3 * std::min<Size>(std::ssize(cloud), count - done));
+  xyz.resize(xyz.size() + 3 * count);
+  for (Size left = count; left > 0; left -= std::ssize(cloud)) {
+    std::copy_n(points(cloud).data, 3 * std::min(std::ssize(cloud), left), xyz.data() + xyz.size() - 3 * left);
   }
 }
 

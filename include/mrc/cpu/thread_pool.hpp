@@ -17,7 +17,8 @@ class ThreadPool {
  public:
   explicit ThreadPool(int threads) : shares_(std::max(threads, 1)) {
     try {
-      for (int thread = 1; thread < threads; ++thread) helpers_.emplace_back([this, thread] { help(thread); });
+      for (int thread = 1; thread < threads; ++thread)
+        shares_[thread].helper = std::thread([this, thread] { help(thread); });
     } catch (...) {
       stop();
       throw;
@@ -32,7 +33,7 @@ class ThreadPool {
   /// Calls body(task, thread) for each task in [0, tasks). The body must not throw.
   template <class Body>
   void run(Size tasks, const Body& body) {
-    if (tasks <= 1 || helpers_.empty()) {
+    if (tasks <= 1 || threads() == 1) {
       for (Size task = 0; task < tasks; ++task) body(task, 0);
       return;
     }
@@ -54,6 +55,7 @@ class ThreadPool {
   };
   struct alignas(64) Share {
     std::atomic<Tasks> unclaimed;
+    std::thread helper;  ///< The caller's share has none.
   };
 
   /// Kernels follow each other within microseconds, sooner than a sleeping thread wakes. Returns whether it gave up.
@@ -96,7 +98,9 @@ class ThreadPool {
   void stop() {
     stopping_ = true;
     wake_helpers();
-    for (std::thread& helper : helpers_) helper.join();
+    for (Share& share : shares_) {
+      if (share.helper.joinable()) share.helper.join();
+    }
   }
 
   std::vector<Share> shares_;
@@ -105,7 +109,6 @@ class ThreadPool {
   std::atomic<int> unfinished_ = 0;
   std::atomic<unsigned> calls_ = 0;
   std::atomic<bool> stopping_ = false;
-  std::vector<std::thread> helpers_;
 };
 
 }  // namespace mrc::detail

@@ -3,7 +3,6 @@
 // From a user's points, in double and anywhere on the map, to the small float clouds that the searches take.
 
 #include <algorithm>
-#include <array>
 #include <cmath>
 #include <span>
 #include <vector>
@@ -31,7 +30,7 @@ std::vector<Point<double>> finite_points(const Points<T>& scan, Size room = 0) {
 template <class T>
 std::vector<Point<T>> at_most(Size count, std::span<const Point<T>> cloud) {
   const Size size = std::ssize(cloud);
-  if (size <= count) return {cloud.begin(), cloud.end()};
+  if (size <= count) return {cloud.data(), cloud.data() + size};
   Random random(0);
   std::vector<Point<T>> some(count);
   for (Size i = 0; i < count; ++i) {
@@ -93,8 +92,8 @@ struct KeptPoints {
     for (int digits = 3; digits <= 6; ++digits) {
       const double step = std::pow(10, std::floor(std::log10(frame.radius)) - digits) / 2;
       const auto fits = [&](const Point<double>& point) {
-        return std::ranges::all_of(std::array{0, 1, 2},
-                                   [&](int axis) { return is_on_grid(point[axis] - frame.centre[axis], step); });
+        const auto along = [&](int axis) { return is_on_grid(point[axis] - frame.centre[axis], step); };
+        return along(0) && along(1) && along(2);
       };
       // A few strays may be anywhere.
       const std::span<const Point<double>> some = cloud.first(std::min<std::size_t>(cloud.size(), 256));

@@ -41,7 +41,7 @@ inline float radius_of(const Point<float>& point) {
 /// The radius, beyond the core, after which there are no points for as far again.
 inline float outer_radius(const std::vector<Point<float>>& cloud) {
   std::vector<float> radii(cloud.size());
-  std::ranges::transform(cloud, radii.begin(), radius_of);
+  std::transform(cloud.begin(), cloud.end(), radii.begin(), radius_of);
   std::sort(radii.begin(), radii.end());
   auto last = radii.end() - 1 - static_cast<Size>(outer_share * static_cast<double>(radii.size()));
   while (last + 1 != radii.end() && last[1] <= 2 * *last) ++last;
@@ -82,10 +82,10 @@ std::vector<Index> find_strays(B& backend, std::span<const Point<double>> cloud)
   const std::vector<Point<float>> suspects = select(local, strays);
   const std::vector<float> fifths = distances(backend, suspects, suspects, 6);
   const double unlikely = std::min(reach, 0.15 / std::cbrt(static_cast<double>(suspects.size())));
+  std::vector<Index> lone;
   for (Size i = 0; i < std::ssize(suspects); ++i) {
-    if (fifths[i] < unlikely && detail::radius_of(suspects[i]) <= beyond) strays[i] = no_index;
+    if (!(fifths[i] < unlikely && detail::radius_of(suspects[i]) <= beyond)) lone.push_back(strays[i]);
   }
-  std::erase(strays, no_index);
 
   // Just a few points, amid the plant and not far from it, are more often glimpses of hidden leaves than specks. In a
   // sparse scan one point may be all that was caught of a whole face, so there they may lie beyond the rest.
@@ -93,8 +93,8 @@ std::vector<Index> find_strays(B& backend, std::span<const Point<double>> cloud)
   const auto is_glimpse = [&](Index i) {
     return sparse ? gaps[i] < 3 * reach : detail::radius_of(local[i]) < 1.1 * outer && gaps[i] < 2.5 * reach;
   };
-  if (std::ssize(strays) <= most_glimpses) std::erase_if(strays, is_glimpse);
-  return strays;
+  if (std::ssize(lone) <= most_glimpses) std::erase_if(lone, is_glimpse);
+  return lone;
 }
 
 }  // namespace mrc

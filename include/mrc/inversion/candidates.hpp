@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
-#include <numeric>
 #include <vector>
 
 #include "mrc/inversion/objective.hpp"
@@ -43,16 +42,14 @@ class Candidates {
       assign({scores_.data() + i, 1, 1}, ranking_ == Ranking::loss ? loss.total : loss.features);
     }
     const std::vector<T> scores = to_host(tape.backend(), scores_);
-    std::vector<Size> ranked(count_);
-    std::iota(ranked.begin(), ranked.end(), 0);
-    std::erase_if(ranked, [&](Size i) { return i > 0 && std::isnan(scores[i]); });
-    std::stable_sort(ranked.begin(), ranked.end(), [&](Size a, Size b) { return scores[a] < scores[b]; });
-    ranked.resize(std::min<std::size_t>(ranked.size(), 50));
+    std::vector<Index> ranked = ascending_order(scores);
+    const Size usable = count_ - std::count_if(scores.begin(), scores.end(), [](T score) { return std::isnan(score); });
+    ranked.resize(std::clamp<Size>(usable, 1, 50));
     assign(best, tape.variable(latent(far_from_earlier(tape, ranked, variant % std::ssize(ranked)))));
   }
 
  private:
-  Size far_from_earlier(Tape<B>& tape, const std::vector<Size>& ranked, Size variant) const {
+  Size far_from_earlier(Tape<B>& tape, const std::vector<Index>& ranked, Size variant) const {
     std::vector<T> gaps(ranked.size(), std::numeric_limits<T>::infinity());
     Size chosen = ranked.front();
     for (Size earlier = 0; earlier < variant; ++earlier) {

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <algorithm>
-#include <numeric>
 #include <span>
 #include <vector>
 
@@ -79,10 +78,7 @@ class GuidedInverter {
   std::vector<Point<float>> draw(const ShapeCode& code) {
     const Reading reading{code};
     const Guesses guesses = guess({&reading, 1});
-    const std::vector<float>& errors = guesses.log_errors;
-    std::vector<Index> order(errors.size());
-    std::iota(order.begin(), order.end(), 0);
-    std::stable_sort(order.begin(), order.end(), [&](Index a, Index b) { return errors[a] < errors[b]; });
+    std::vector<Index> order = ascending_order(guesses.log_errors);
     order.resize(order.size() * 3 / 4);
     return select(guesses.points, order);
   }
