@@ -58,7 +58,7 @@ inline void add_feature_rows(const std::filesystem::path& folder) {
   for (const auto& entry : std::filesystem::directory_iterator(folder)) {
     const std::filesystem::path& file = entry.path();
     if (!is_cloud_file(file)) continue;
-    add_file_row("read", file, [file](Cpu&, const Cloud&) { return [&] { read_cloud(file); }; });
+    add_file_row("read", file, [file](Cpu& cpu, const Cloud&) { return [&] { read_cloud(file, cpu.threads()); }; });
     add_file_row("write", file, [copy = folder / "out" / file.filename()](Cpu&, const Cloud& cloud) {
       return [&] { write_cloud(copy, cloud); };
     });

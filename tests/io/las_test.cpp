@@ -132,5 +132,45 @@ TEST_CASE("LAZ that holds less than it claims is refused, and so is any without 
   const std::string bytes = folder.read("a.laz");
   check_rejected("a.laz", patched(bytes, 107, "\xFF\xFF\xFF\x7F"), "truncated or damaged");
   check_rejected("a.laz", patched(bytes, bytes.find("laszip encoded") + 52 + 32, "\xFF"), "wrong length");
+  check_rejected("a.laz", patched(bytes, bytes.find("laszip encoded") + 52, "\x03"), "does not match the point format");
+  check_rejected("a.laz", patched(small_las(), 104, "\x80"), "no LAZ record");
+  const auto number_at = [&](std::size_t at) { return mrc::detail::load_little_endian<std::uint32_t>(&bytes[at]); };
+  check_rejected("a.laz", patched(bytes, number_at(number_at(96)) + 7, "\x80"), "claims 2147483649 chunks");
+  check_rejected("a.laz", patched(bytes, number_at(number_at(96)) + 4, {'\0'}), "0 LAZ chunks cannot hold");
+  check_rejected("a.laz", bytes.substr(0, number_at(number_at(96)) + 6), "truncated");
   check_rejected("a.laz", bytes.substr(0, bytes.size() - 30), "truncated or damaged");
+}
+
+TEST_CASE("LAZ reads the same on any number of threads, and shows the same damage") {
+  if (!mrc::detail::has_laszip) {
+    WARN("skipped: this build has no LASzip");
+    return;
+  }
+  constexpr mrc::Size chunk = 50'000;
+  mrc::Cloud cloud = read_bytes("a.las", small_las());
+  if (GENERATE(false, true)) cloud.las.reset();  // It becomes LAS 1.4, which is compressed in layers.
+  mrc::Random random(1);
+  cloud.resize(GENERATE_COPY(2 * chunk, 3 * chunk + 1));
+  for (auto& point : cloud.points) point = {500'000 + 100 * random.uniform(), 5e6 + 100 * random.uniform(), 0};
+  const TemporaryFolder folder;
+  mrc::write_cloud(folder / "a.las", cloud);
+  mrc::write_cloud(folder / "a.laz", cloud);
+  const mrc::Cloud expected = mrc::read_cloud(folder / "a.las");
+  const std::string bytes = folder.read("a.laz");
+  const auto start = mrc::detail::load_little_endian<std::uint32_t>(&bytes[96]);
+  // A writer that was stopped before the table leaves its own position there.
+  const std::string untabled = patched(bytes, start, pack(std::endian::little, std::int64_t{start}));
+  std::vector damaged{bytes.substr(0, bytes.size() * 2 / 3)};
+  if (cloud.las) damaged.push_back(patched(bytes, bytes.size() / 8, "damage"));  // Layers hide this from LASzip.
+
+  for (const int threads : {1, 2, 3, 9}) {
+    INFO(threads << " threads");
+    for (const std::string& intact : {bytes, untabled}) {
+      const mrc::Cloud read = mrc::read_cloud(folder.write("b.laz", intact), threads);
+      REQUIRE((read.points == expected.points && read.fields == expected.fields));
+    }
+    for (const std::string& bad : damaged)
+      REQUIRE_THROWS_WITH(mrc::read_cloud(folder.write("b.laz", bad), threads),
+                          Catch::Contains("truncated or damaged"));
+  }
 }

@@ -30,7 +30,7 @@ constexpr std::array<ScoreColumn, 7> columns{{
 using Scores = std::array<double, columns.size()>;
 
 Scores score(Cpu& cpu, const EvalOptions& options, const fs::path& output_path, const fs::path& truth_path) {
-  const Cloud output = read_cloud(output_path), truth = read_cloud(truth_path);
+  const Cloud output = read_cloud(output_path, cpu.threads()), truth = read_cloud(truth_path, cpu.threads());
   const Box box = bounds(truth.points);
   const Frame frame{box.centre(), options.raw_units ? 1 : box.diagonal()};
   if (frame.radius == 0)

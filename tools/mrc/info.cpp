@@ -9,8 +9,8 @@
 namespace mrc::cli {
 namespace {
 
-Json describe_clouds(const fs::path& path) {
-  const std::vector<Cloud> clouds = read_stored_clouds(path);
+Json describe_clouds(const fs::path& path, int threads) {
+  const std::vector<Cloud> clouds = read_stored_clouds(path, threads);
   Box box;
   Size points = 0, dropped = 0;
   for (const Cloud& cloud : clouds) {
@@ -41,8 +41,8 @@ Json describe_prior(const fs::path& path) {
 }  // namespace
 
 ExitCode run(const InfoOptions& options) {
-  const Json info =
-      options.file.extension() == ".safetensors" ? describe_prior(options.file) : describe_clouds(options.file);
+  const Json info = options.file.extension() == ".safetensors" ? describe_prior(options.file)
+                                                               : describe_clouds(options.file, options.threads);
   if (options.json) {
     std::cout << json_text(info) << '\n';
   } else {

@@ -97,7 +97,7 @@ ScanWorker::ScanWorker(const CompleteOptions& options, const Batch& batch, const
 ScanResult ScanWorker::operator()(const Job& job, bool write, const Progress& progress) {
   auto began = std::chrono::steady_clock::now();
   ScanResult result;
-  Cloud scan = read_cloud(job.scan);
+  Cloud scan = read_cloud(job.scan, cpu_.threads());
   const Size measured = scan.size(), dropped = scan.dropped;
   if (dropped > 0) result.warnings.push_back(detail::join("left out ", dropped, " non-finite points"));
   const Plants plants = finder_(cpu_, scan);

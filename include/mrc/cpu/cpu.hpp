@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <concepts>
 #include <span>
-#include <thread>
 #include <vector>
 
 #include "mrc/core/backend.hpp"
@@ -18,11 +17,6 @@
 #include "mrc/cpu/winners.hpp"
 
 namespace mrc {
-
-/// The threads that a request stands for: 0 means one per core.
-inline int thread_count(int requested) {
-  return requested > 0 ? requested : static_cast<int>(std::max(1U, std::thread::hardware_concurrency()));
-}
 
 /// The CPU back end; core/backend.hpp says what each kernel does. Networks compute in T, and geometry in the scalar
 /// of the points given. Results do not depend on the number of threads.

@@ -8,7 +8,14 @@
 
 #include "mrc/core/config.hpp"
 
-namespace mrc::detail {
+namespace mrc {
+
+/// The threads that a request stands for: 0 means one per core.
+inline int thread_count(int requested) {
+  return requested > 0 ? requested : static_cast<int>(std::max(1U, std::thread::hardware_concurrency()));
+}
+
+namespace detail {
 
 /// Runs numbered tasks on the caller's thread and its helpers, without allocating. The caller waits for tasks, not for
 /// threads, so a helper that the system has not scheduled delays nothing. Each thread starts on the same share of the
@@ -111,4 +118,5 @@ class ThreadPool {
   std::atomic<bool> stopping_ = false;
 };
 
-}  // namespace mrc::detail
+}  // namespace detail
+}  // namespace mrc

@@ -7,6 +7,7 @@
 #include <utility>
 #include <vector>
 
+#include "mrc/cpu/thread_pool.hpp"
 #include "mrc/io/cloud.hpp"
 #include "mrc/io/cloud_formats.hpp"
 #include "mrc/io/coordinates.hpp"
@@ -47,10 +48,12 @@ inline bool loses_crs(const std::filesystem::path& path, const Cloud& cloud) {
   return std::any_of(cloud.las->records.begin(), cloud.las->records.end(), is_crs);
 }
 
-/// The finite points of a file, or vertices of a mesh, in its order, and at least one.
+/// The finite points of a file, or vertices of a mesh, in its order, and at least one. LAZ is decoded on `threads`
+/// threads, and 0 means one per core.
 /// Throws FileError if the file is unreadable or damaged, has no finite point, or is a stack of several clouds.
-inline Cloud read_cloud(const std::filesystem::path& path) {
+inline Cloud read_cloud(const std::filesystem::path& path, int threads = 1) {
   const detail::CloudFormat& format = detail::input_cloud_format(path);
+  if (format.read == detail::read_las) return detail::LasReader(path).read(thread_count(threads));
   if (format.read != nullptr) return format.read(path);
   Cloud vertices = format.read_mesh(path).vertices;
   detail::keep_finite_points(path, vertices);
@@ -63,11 +66,11 @@ inline Cloud read_positions(const std::filesystem::path& path) {
 }
 
 /// Every cloud of a shapes x points x 3 NPY stack, or what read_cloud gives for any other file. Throws FileError.
-inline std::vector<Cloud> read_stored_clouds(const std::filesystem::path& path) {
+inline std::vector<Cloud> read_stored_clouds(const std::filesystem::path& path, int threads = 1) {
   const detail::CloudFormat& format = detail::input_cloud_format(path);
   if (format.read_stack != nullptr) return format.read_stack(path);
   std::vector<Cloud> clouds;
-  clouds.push_back(read_cloud(path));
+  clouds.push_back(read_cloud(path, threads));
   return clouds;
 }
 

@@ -37,20 +37,12 @@ struct LasHeader {
   Size points_start = 0;
   Size points_end = 0;      ///< Where the extended records start, or the file ends.
   std::string descriptors;  ///< Of the extra bytes.
+  std::string laszip_record;
 };
 
 inline Size load_las_size(const char* bytes) {
   return static_cast<Size>(
       std::min<std::uint64_t>(load_little_endian<std::uint64_t>(bytes), std::numeric_limits<Size>::max()));
-}
-
-/// LASzip crashes if its record is not as long as the list of items in it.
-inline void check_laszip_record(const FileReader& reader, std::string_view data) {
-  constexpr std::size_t item_count_at = 32, items_at = 34, item_bytes = 6;
-  if (data.size() < items_at ||
-      data.size() != items_at + item_bytes * load_little_endian<std::uint16_t>(&data[item_count_at])) {
-    reader.fail("damaged: the LAZ record has the wrong length");
-  }
 }
 
 /// Leaves out the records that describe how this one file is compressed or indexed.
@@ -70,7 +62,7 @@ inline void read_las_records(FileReader& reader, Size count, bool is_extended, L
     if (record.user == "LASF_Spec" && record.id == 4) {
       header.descriptors += record.data;
     } else if (record.user == "laszip encoded") {
-      check_laszip_record(reader, record.data);
+      header.laszip_record = std::move(record.data);
     } else if (!is_index) {
       header.metadata.records.push_back(std::move(record));
     }

@@ -14,7 +14,7 @@
 #include "mrc/io/field_names.hpp"
 #include "mrc/io/las_extra_bytes.hpp"
 #include "mrc/io/las_header.hpp"
-#include "mrc/io/laszip.hpp"
+#include "mrc/io/laz_blocks.hpp"
 #include "mrc/io/record_layout.hpp"
 
 namespace mrc::detail {
@@ -29,7 +29,7 @@ class LasReader {
     add_extra_attributes();
   }
 
-  Cloud read() {
+  Cloud read(int threads = 1) {
     RecordLayout layout(std::endian::little);
     for (int axis = 0; axis < 3; ++axis) layout.add_coordinate(axis, std::int32_t{});
     for (const LasAttribute& attribute : attributes_) {
@@ -37,7 +37,7 @@ class LasReader {
       layout.add_field(attribute.name, attribute.type);
       if (attribute.bits != 0) layout.narrow_to_bits(attribute.first_bit, attribute.bits);
     }
-    Cloud cloud = header_.is_compressed ? read_compressed(layout) : read_plain(layout);
+    Cloud cloud = header_.is_compressed ? read_compressed(layout, threads) : read_plain(layout);
     for (std::size_t index = 0; index < attributes_.size(); ++index) {
       if (attributes_[index].is_scaled()) apply_scale(attributes_[index], cloud.fields[index]);
     }
@@ -78,34 +78,31 @@ class LasReader {
     const Size room = (header_.points_end - header_.points_start) / header_.point_bytes;
     if (room < header_.count) reader_.fail("damaged: the points run into the extended records");
     Cloud cloud = layout.reserve(header_.count);
-    append_blocks(layout, cloud, [&](Size rows) { return reader_.take(rows * header_.point_bytes).data(); });
+    while (cloud.size() < header_.count) {
+      const Size rows = std::min(layout.block_rows(), header_.count - cloud.size());
+      append(layout, reader_.take(rows * header_.point_bytes).data(), rows, cloud);
+    }
     if (room > header_.count && header_.points_end == reader_.offset() + reader_.remaining())
       check_only_padding_remains(reader_);
     return cloud;
   }
 
   /// The size of the file does not bound the count, so beyond the usual the cloud grows with what is really there.
-  Cloud read_compressed(const RecordLayout& layout) {
+  Cloud read_compressed(const RecordLayout& layout, int threads) {
     check_point_count(reader_, header_.count);
-    LazDecoder decoder(reader_, header_);
     Cloud cloud = layout.reserve(std::min(header_.count, reader_.remaining() / 2));
-    std::vector<char> block(layout.block_rows() * header_.point_bytes);
-    append_blocks(layout, cloud, [&](Size rows) {
-      decoder.decode(block.data(), rows);
-      return block.data();
+    for_each_laz_block(reader_, header_, threads, [&](const char* records, Size rows) {
+      for (Size first = 0; first < rows; first += layout.block_rows())
+        append(layout, records + first * header_.point_bytes, std::min(layout.block_rows(), rows - first), cloud);
     });
     return cloud;
   }
 
-  template <class NextRecords>
-  void append_blocks(const RecordLayout& layout, Cloud& cloud, const NextRecords& next_records) const {
+  void append(const RecordLayout& layout, const char* records, Size rows, Cloud& cloud) const {
     const Point<double> scale = header_.metadata.scale, offset = header_.metadata.offset;
-    for (Size first = 0; first < header_.count; first = cloud.size()) {
-      const Size rows = std::min(layout.block_rows(), header_.count - first);
-      layout.append_records(next_records(rows), rows, cloud);
-      for (Point<double>& point : std::span(cloud.points).subspan(first))
-        point = {point[0] * scale[0] + offset[0], point[1] * scale[1] + offset[1], point[2] * scale[2] + offset[2]};
-    }
+    layout.append_records(records, rows, cloud);
+    for (Point<double>& point : std::span(cloud.points).last(rows))
+      point = {point[0] * scale[0] + offset[0], point[1] * scale[1] + offset[1], point[2] * scale[2] + offset[2]};
   }
 
   static void apply_scale(const LasAttribute& attribute, Field& field) {

@@ -108,7 +108,10 @@ class LazDecoder {
       reader.fail("damaged: the LAZ record does not match the header");
   }
 
-  void decode(char* records, Size count) {
+  /// Seeking is quick to the start of a chunk, and free to where the last call ended.
+  void decode(Size first, Size count, char* records) {
+    if (first != next_) check(laszip_seek_point(laszip_.get(), first));
+    next_ = first + count;
     std::memset(records, 0, count * header_.point_bytes);
     for (char* record = records; count > 0; --count, record += header_.point_bytes) {
       check(laszip_read_point(laszip_.get()));
@@ -131,6 +134,7 @@ class LazDecoder {
   const LasHeader& header_;
   std::ifstream stream_;
   LaszipHandle laszip_{laszip_close_reader};
+  Size next_ = 0;
 };
 
 /// Compresses LAS records. The caller writes the header, with record() among its variable-length records.
@@ -185,8 +189,8 @@ class LazEncoder {
 inline constexpr bool has_laszip = false;
 
 struct LazDecoder {
-  LazDecoder(const FileReader& reader, const LasHeader&) { reader.fail(laszip_missing); }
-  void decode(char*, Size) {}
+  LazDecoder(const FileReader&, const LasHeader&) {}
+  void decode(Size, Size, char*) {}
 };
 
 struct LazEncoder {
