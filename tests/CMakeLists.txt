@@ -20,6 +20,12 @@ set(mrc_test_folders MRC_PRIORS_DIR="${MRC_PRIORS_DIR}" MRC_FORMAT1_DIR="${CMAKE
 target_compile_definitions(test_engine PRIVATE ${mrc_test_folders})
 mrc_add_tests(io io picture)
 
+# Programs with builds of their own, listed here so that clang-tidy reads them.
+file(GLOB built_elsewhere CONFIGURE_DEPENDS io/fuzz/*.cpp consumer/*.cpp)
+add_library(mrc_only_linted OBJECT EXCLUDE_FROM_ALL ${built_elsewhere})
+target_link_libraries(mrc_only_linted PRIVATE mrc::mrc)
+target_compile_definitions(mrc_only_linted PRIVATE PRIORS="${MRC_PRIORS_DIR}")
+
 # tools/check-embedding builds and runs this.
 add_executable(test_threads EXCLUDE_FROM_ALL embedding/threads_test.cpp)
 target_link_libraries(test_threads PRIVATE mrc_test_main)

@@ -39,6 +39,8 @@ TEST_CASE("containers of scalars, arrays and padded structs are viewed in place"
   require_view_of(points(std::span(padded).subspan(1)), 4, [&](Size i, int axis) { return &padded[i + 1].x + axis; });
   const std::vector<double> packed(12);
   require_view_of(points(packed), 4, [&](Size i, int axis) { return &packed[3 * i + axis]; });
+  const std::vector<Point<float>> arrays(2);
+  require_view_of(points(arrays), 2, [&](Size i, int axis) { return &arrays[i][axis]; });
   const std::vector<Eigen::Vector4f> vectors(2, Eigen::Vector4f::Zero());
   require_view_of(points(vectors), 2, [&](Size i, int axis) { return &vectors[i][axis]; });
   REQUIRE(points(std::vector<Padded>{}).size == 0);

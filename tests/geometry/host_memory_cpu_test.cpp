@@ -17,21 +17,6 @@ TEST_CASE("double points in map coordinates keep their precision") {
   REQUIRE(knn_mask(cpu, points(a), points(b), 2)[0] == naive_mask(a, b, 2));
 }
 
-TEST_CASE("views read containers of scalars, arrays and padded structs in place") {
-  struct Padded {
-    float x, y, z, intensity;
-  };
-  const std::vector<Padded> structs{{1, 2, 3, 9}, {4, 5, 6, 9}};
-  const std::vector<Point<float>> arrays{{1, 2, 3}, {4, 5, 6}};
-  const Floats scalars{1, 2, 3, 4, 5, 6};
-  REQUIRE(points(structs).data == &structs[0].x);
-  for (const Points<float>& view : {points(structs), points(arrays), points(scalars)}) {
-    REQUIRE(view.size == 2);
-    REQUIRE(view(0, 1, 1) == 5);
-  }
-  REQUIRE_THROWS_WITH(points(Floats(4)), Catch::Contains("multiple of 3"));
-}
-
 TEST_CASE("a frame puts the up axis on z without mirroring, and leads back") {
   const Frame frame{{10, 20, 30}, 2, Axis::y};
   REQUIRE(frame.enter(Point<double>{10, 22, 30}) == Point<float>{0, 0, 1});

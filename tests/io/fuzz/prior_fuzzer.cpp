@@ -12,11 +12,9 @@ std::string resealed(std::span<const std::byte> bytes) {
   mrc::detail::SafetensorsReader reader(bytes);
   mrc::detail::Metadata metadata = reader.metadata();
   const mrc::NamedTensors tensors = reader.tensors();
-  mrc::detail::TensorPointers pointers;
-  mrc::detail::point_to(tensors, pointers);
-  metadata["checksum"] = mrc::detail::prior_checksum(metadata, pointers);
+  metadata["checksum"] = mrc::detail::prior_checksum(metadata, tensors);
   std::ostringstream file;
-  mrc::detail::write_safetensors(file, metadata, pointers);
+  mrc::detail::write_safetensors(file, metadata, {tensors.begin(), tensors.end()});
   return file.str();
 }
 
