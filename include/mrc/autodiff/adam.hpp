@@ -38,8 +38,8 @@ class Adam {
   using T = typename B::Scalar;
 
   /// `only`, if given, picks the matrices to optimise.
-  MRC_COLD Adam(B& backend, std::initializer_list<const Parameters<B>*> groups, AdamBetas betas = {},
-                bool (*only)(Matrix<T>) = nullptr)
+  Adam(B& backend, std::initializer_list<const Parameters<B>*> groups, AdamBetas betas = {},
+       bool (*only)(Matrix<T>) = nullptr)
       : backend_(&backend), betas_(betas), state_(backend), clocks_(backend, std::ssize(groups)) {
     const AdamClock<T>* clock = clocks_.data();
     for (const Parameters<B>* group : groups) {

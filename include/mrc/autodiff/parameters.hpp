@@ -27,7 +27,7 @@ class Parameters {
   explicit Parameters(B& backend) : backend_(&backend) {}
 
   /// The matrix is uninitialised until `clear`, `load`, or `randomise`, which draws it uniformly within `bound`.
-  MRC_COLD MRC_NOINLINE Matrix<T> add(std::string name, Size rows, Size cols, double bound = 0) {
+  MRC_NOINLINE Matrix<T> add(std::string name, Size rows, Size cols, double bound = 0) {
     Buffer<T> memory(*backend_, rows * cols);
     const Matrix<T> matrix{memory.data(), rows, cols};
     entries_.push_back({std::move(name), matrix, bound, std::move(memory)});

@@ -18,10 +18,9 @@
 #endif
 #define MRC_INLINE inline MRC_INLINE_LAMBDA
 
-// For bookkeeping that has many callers, whose copies would only lengthen the build.
+// For bookkeeping that has many callers, whose copies would only lengthen the build. `cold` would save a little more,
+// but g++ then stops optimising whatever follows a call, in the application's own functions too.
 #define MRC_NOINLINE [[gnu::noinline]]
-// For setting up and for messages. The code around a call is then made small rather than fast, and compiles sooner.
-#define MRC_COLD [[gnu::cold]]
 // In place of `inline`, which would instantiate all that the function calls even in files that never call it.
 #define MRC_ON_DEMAND template <class = void>
 

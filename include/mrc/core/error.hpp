@@ -37,14 +37,14 @@ class Printable {
 template <class T>
 using Decayed = std::decay_t<const T>;
 
-MRC_COLD inline std::string join_all(std::initializer_list<Printable> parts) {
+MRC_NOINLINE inline std::string join_all(std::initializer_list<Printable> parts) {
   std::ostringstream text;
   text.imbue(std::locale::classic());  // The application's locale must not reach tensors' names or checksums.
   for (const Printable& part : parts) part.print(text);
   return text.str();
 }
 
-[[noreturn]] MRC_COLD inline void reject(std::initializer_list<Printable> message) {
+[[noreturn, gnu::cold]] inline void reject(std::initializer_list<Printable> message) {
   throw std::invalid_argument(join_all(message));
 }
 

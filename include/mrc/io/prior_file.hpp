@@ -50,7 +50,7 @@ MRC_ON_DEMAND void write_prior(const std::filesystem::path& path, const Prior& p
   write_atomically(path, [&](std::ostream& stream) { write_safetensors(stream, metadata, tensors); });
 }
 
-MRC_COLD inline Checkpoint read_prior(const ByteSource& source) try {
+inline Checkpoint read_prior(const ByteSource& source) try {
   const SafetensorsReader reader(source);
   const auto text = [&](const char* key) {
     const auto found = reader.metadata().find(key);
