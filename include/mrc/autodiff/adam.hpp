@@ -43,10 +43,11 @@ class Adam {
       : backend_(&backend), betas_(betas), state_(backend), clocks_(backend, std::ssize(groups)) {
     const AdamClock<T>* clock = clocks_.data();
     for (const Parameters<B>* group : groups) {
-      for (const auto& [name, weights, bound, memory] : group->entries()) {
+      for (const auto& entry : group->entries()) {
+        const Matrix<T> weights = entry.matrix;
         if (only != nullptr && !only(weights)) continue;
-        const auto add = [&, name = name, rows = weights.rows](const char* what, Size cols) {
-          return state_.add("optimiser." + name + what, rows, cols).data;
+        const auto add = [&](const char* what, Size cols) {
+          return state_.add(detail::join("optimiser.", entry.name, what), weights.rows, cols).data;
         };
         descents_.push_back({weights, betas.first != 0 ? add(".first_moment", weights.cols) : nullptr,
                              add(".second_moment", weights.cols), add(".idle_steps", 1), clock,

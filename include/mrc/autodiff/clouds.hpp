@@ -15,7 +15,7 @@ struct Clouds {
 
   Size size() const { return xyz.rows / count; }
 
-  Points<typename B::Scalar> view() const {
+  MRC_NOINLINE Points<typename B::Scalar> view() const {
     detail::require(xyz.cols == 3 && count > 0 && xyz.rows >= count && xyz.rows % count == 0, "Clouds: cannot read ",
                     xyz.rows, " x ", xyz.cols, " as ", count, " clouds");
     return {xyz.data, size(), 3, 1, count, size() * 3, lengths};

@@ -52,7 +52,7 @@ class Parameters {
   void load(const NamedTensors& tensors) {
     for (const auto& [name, matrix, bound, memory] : entries_) {
       const auto found = tensors.find(name);
-      if (found == tensors.end()) throw Error("the tensor " + name + " is missing");
+      if (found == tensors.end()) throw Error(detail::join("the tensor ", name, " is missing"));
       const Tensor& tensor = found->second;
       if (tensor.rows != matrix.rows || tensor.cols != matrix.cols || std::ssize(tensor.values) != matrix.size()) {
         throw Error(detail::join("the tensor ", name, " is ", tensor.rows, " x ", tensor.cols, ", but the model needs ",

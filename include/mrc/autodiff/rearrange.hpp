@@ -8,7 +8,7 @@
 namespace mrc {
 
 template <Backend B>
-Var<B> reshape(Var<B> x, Size rows, Size cols) {
+MRC_NOINLINE Var<B> reshape(Var<B> x, Size rows, Size cols) {
   detail::require(rows * cols == x.size(), "reshape: cannot make ", rows, " x ", cols, " of ", x.rows, " x ", x.cols);
   if (rows == x.rows && cols == x.cols) return x;
   return x.tape->record({x.data, rows, cols}, {x},

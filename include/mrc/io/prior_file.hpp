@@ -52,52 +52,47 @@ MRC_ON_DEMAND void write_prior(const std::filesystem::path& path, const Prior& p
 
 inline Checkpoint read_prior(const ByteSource& source) try {
   const SafetensorsReader reader(source);
-  const auto text = [&](const char* key) {
-    const auto found = reader.metadata().find(key);
-    return found == reader.metadata().end() ? std::string() : found->second;
-  };
-  const auto read = [&](const char* key, auto& value) { read_json(nlohmann::json::parse(text(key)), value); };
-  if (text("format") != "mrc-prior") throw Error("a safetensors file, but not an mrc prior");
+  if (reader.text("format") != "mrc-prior") throw Error("a safetensors file, but not an mrc prior");
   Size format = 0;
-  read("format_version", format);
+  read_json(reader.json("format_version"), format);
   if (format > prior_format_version) {
     throw Error(join("made by a newer mrc: it has format ", format, ", and mrc ", version, " reads up to format ",
                      prior_format_version));
   }
 
   NamedTensors tensors = reader.tensors();
-  if (prior_checksum(reader.metadata(), tensors) != text("checksum"))
+  if (prior_checksum(reader.metadata(), tensors) != reader.text("checksum"))
     throw Error("damaged: its checksum does not match");
 
   Checkpoint checkpoint;
   const auto read_recipe = [&](auto recipe) {
-    read("settings", recipe.model);
-    read("training", recipe.training);
+    read_json(reader.json("settings"), recipe.model);
+    read_json(reader.json("training"), recipe.training);
     recipe.check();
     checkpoint.prior.recipe = std::move(recipe);
   };
-  if (const std::string model = text("model"); model == "compact") {
+  if (const std::string model = reader.text("model"); model == "compact") {
     read_recipe(CompactRecipe{});
   } else if (model == "paper") {
     read_recipe(PaperRecipe{});
   } else {
-    throw Error("made by a newer mrc: the model '" + model + "' is unknown");
+    throw Error(join("made by a newer mrc: the model '", model, "' is unknown"));
   }
-  read("data", checkpoint.prior.data);
-  read("steps", checkpoint.prior.steps);
+  read_json(reader.json("data"), checkpoint.prior.data);
+  read_json(reader.json("steps"), checkpoint.prior.steps);
   require(checkpoint.prior.steps >= 0, "the steps are negative");
 
   const auto weights = std::make_shared<NamedTensors>();
   for (auto& [name, tensor] : tensors) {
-    if (!tensor.is_finite()) throw Error("damaged: the tensor " + name + " is not finite");
+    if (!tensor.is_finite()) throw Error(join("damaged: the tensor ", name, " is not finite"));
     (name.starts_with("optimiser.") ? checkpoint.optimiser : *weights)[name] = std::move(tensor);
   }
   checkpoint.prior.weights = weights;
   return checkpoint;
 } catch (const nlohmann::json::exception& error) {
-  throw Error(std::string("damaged: its header cannot be read: ") + error.what());
+  throw Error(join("damaged: its header cannot be read: ", error.what()));
 } catch (const std::invalid_argument& error) {
-  throw Error(std::string("damaged: ") + error.what());
+  throw Error(join("damaged: ", error.what()));
 }
 
 inline Checkpoint read_prior(const std::filesystem::path& path) {

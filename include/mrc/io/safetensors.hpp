@@ -88,6 +88,14 @@ class SafetensorsReader {
 
   const Metadata& metadata() const { return metadata_; }
 
+  /// Empty if the metadata has no such key.
+  MRC_NOINLINE std::string text(const char* key) const {
+    const auto found = metadata_.find(key);
+    return found == metadata_.end() ? std::string() : found->second;
+  }
+
+  MRC_NOINLINE nlohmann::json json(const char* key) const { return nlohmann::json::parse(text(key)); }
+
   NamedTensors tensors() const {
     NamedTensors tensors;
     const Size data_size = source_.size - data_begin_;
@@ -100,12 +108,12 @@ class SafetensorsReader {
       read_field(entry, "shape", shape);
       read_field(entry, "data_offsets", offsets);
       if (type != "F32" || shape.size() != 2 || offsets.size() != 2)
-        throw Error("the tensor " + name + " is not a float32 matrix");
+        throw Error(join("the tensor ", name, " is not a float32 matrix"));
       const Size rows = shape[0], cols = shape[1], begin = offsets[0], end = offsets[1];
-      if (end > data_size) throw Error("truncated: the file ends inside the tensor " + name);
+      if (end > data_size) throw Error(join("truncated: the file ends inside the tensor ", name));
       if (std::min({rows, cols, begin}) < 0 || !std::in_range<Index>(std::max(rows, cols)) || end < begin ||
           rows * cols > unread / 4 || end - begin != rows * cols * 4) {
-        throw Error("damaged: the shape and offsets of the tensor " + name + " disagree");
+        throw Error(join("damaged: the shape and offsets of the tensor ", name, " disagree"));
       }
       unread -= end - begin;
       Tensor& tensor = tensors[name] = {rows, cols, std::vector<float>(rows * cols)};

@@ -25,7 +25,7 @@ struct Dense {
         bias(parameters.add(name + ".bias", 1, outputs, initial_bound(inputs))),
         activation(activation) {}
 
-  Var<B> operator()(Var<B> x) const {
+  MRC_NOINLINE Var<B> operator()(Var<B> x) const {
     return matmul(x, x.tape->variable(weights), {.leaky = activation == Activation::leaky_relu},
                   x.tape->variable(bias));
   }
