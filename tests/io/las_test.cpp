@@ -133,11 +133,14 @@ TEST_CASE("LAZ that holds less than it claims is refused, and so is any without 
   check_rejected("a.laz", patched(bytes, 107, "\xFF\xFF\xFF\x7F"), "truncated or damaged");
   check_rejected("a.laz", patched(bytes, bytes.find("laszip encoded") + 52 + 32, "\xFF"), "wrong length");
   check_rejected("a.laz", patched(bytes, bytes.find("laszip encoded") + 52, "\x03"), "does not match the point format");
+  check_rejected("a.laz", patched(bytes, bytes.find("laszip encoded") + 52 + 38, {'\0'}), "not compressed");
   check_rejected("a.laz", patched(small_las(), 104, "\x80"), "no LAZ record");
   const auto number_at = [&](std::size_t at) { return mrc::detail::load_little_endian<std::uint32_t>(&bytes[at]); };
   check_rejected("a.laz", patched(bytes, number_at(number_at(96)) + 7, "\x80"), "claims 2147483649 chunks");
   check_rejected("a.laz", patched(bytes, number_at(number_at(96)) + 4, {'\0'}), "0 LAZ chunks cannot hold");
   check_rejected("a.laz", bytes.substr(0, number_at(number_at(96)) + 6), "truncated");
+  const std::string varied = patched(bytes, bytes.find("laszip encoded") + 52 + 12, "\xFF\xFF\xFF\xFF");
+  check_rejected("a.laz", varied.substr(0, number_at(number_at(96))), "table of LAZ chunks is missing");
   check_rejected("a.laz", bytes.substr(0, bytes.size() - 30), "truncated or damaged");
 }
 

@@ -30,6 +30,7 @@ struct Proposal {
   std::vector<bool> trusted = {};       ///< Likely enough to be right, and to be nearer the truth than the scan is.
 };
 
+/// The prior's model is known only at run time.
 class Proposer {
  public:
   virtual ~Proposer() = default;

@@ -34,7 +34,7 @@ MRC_NOINLINE void read_json(const nlohmann::json& json, T& value) {
       const double number = json.get_ref<const double&>();
       require(number >= (std::unsigned_integral<T> ? 0 : -0x1p63) && number < 0x1p63, number, " is out of range");
     }
-    nlohmann::from_json(json, value);
+    json.get_to(value);
   }
 }
 
