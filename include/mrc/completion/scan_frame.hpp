@@ -13,14 +13,9 @@ namespace mrc {
 inline Frame scan_frame(const Prior& prior, const Box& box, Axis up) {
   const Frame frame = prior.placement().frame(prior.data.frame, box, up);
   constexpr double farthest = 2, smallest = 0.02;  // The training clouds span (-1, 1).
-  Box local;
-  for (const Point<double>& corner : {box.min, box.max}) {
-    const auto [x, y, z] = frame.enter(corner);
-    local.include({x, y, z});
-  }
-  bool fits = local.longest_side() >= smallest;
-  for (int axis = 0; axis < 3; ++axis) fits = fits && local.min[axis] >= -farthest && local.max[axis] <= farthest;
-  if (!fits) {
+  const Box local = bounds(frame.enter(std::vector{box.min, box.max}));
+  if (std::ranges::min(local.min) < -farthest || std::ranges::max(local.max) > farthest ||
+      local.longest_side() < smallest) {
     const auto [x, y, z] = prior.data.frame.centre;
     throw Error(detail::join("it does not fit the frame that this prior was trained in: shapes up to ",
                              2 * prior.data.frame.radius, " long, around (", x, ", ", y, ", ", z, ")"));

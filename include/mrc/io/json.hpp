@@ -55,10 +55,12 @@ void read_field(const nlohmann::json& json, const char* name, T& field) {
 #define MRC_READ_FIELD(field) mrc::detail::read_field(json, #field, value.field);
 #define MRC_WRITE_FIELD(field) json[#field] = value.field;
 
-/// Converts a struct to and from an object with these fields.
-#define MRC_JSON_FIELDS(Type, ...)                                                                        \
-  inline void from_json(const nlohmann::json& json,                                                       \
-                        Type& value){NLOHMANN_JSON_PASTE(MRC_READ_FIELD, __VA_ARGS__)} MRC_ON_DEMAND void \
-  to_json(nlohmann::json& json, const Type& value) {                                                      \
-    NLOHMANN_JSON_PASTE(MRC_WRITE_FIELD, __VA_ARGS__)                                                     \
+#define MRC_FROM_JSON(Type, ...) \
+  inline void from_json(const nlohmann::json& json, Type& value) { NLOHMANN_JSON_PASTE(MRC_READ_FIELD, __VA_ARGS__) }
+#define MRC_TO_JSON(Type, ...)                                          \
+  MRC_ON_DEMAND void to_json(nlohmann::json& json, const Type& value) { \
+    NLOHMANN_JSON_PASTE(MRC_WRITE_FIELD, __VA_ARGS__)                   \
   }
+
+/// Converts a struct to and from an object with these fields.
+#define MRC_JSON_FIELDS(...) MRC_FROM_JSON(__VA_ARGS__) MRC_TO_JSON(__VA_ARGS__)
