@@ -1,4 +1,4 @@
-cmake_minimum_required(VERSION 3.24)
+cmake_minimum_required(VERSION 4.4)
 file(STRINGS include/mrc/core/config.hpp mrc_version REGEX " version = ")
 string(REGEX MATCH "[0-9]+\\.[0-9]+\\.[0-9]+" mrc_version "${mrc_version}")
 project(mrc VERSION ${mrc_version} DESCRIPTION "Completion of partial 3D scans" LANGUAGES CXX)
@@ -18,7 +18,8 @@ if(PROJECT_IS_TOP_LEVEL)
   endif()
   set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")  # The kernels vectorise by hand, so -O3 would only cost build time.
   set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
-  set(CMAKE_CXX_STANDARD 20)
+  set(CMAKE_CXX_STANDARD 23)
+  set(CMAKE_CXX_SCAN_FOR_MODULES OFF)  # It would end the unity builds, and add flags that clang-tidy rejects.
   set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
   list(APPEND CMAKE_PREFIX_PATH ${PROJECT_BINARY_DIR}/laszip)  # Where tools/build puts it.
 endif()

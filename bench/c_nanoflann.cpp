@@ -1,4 +1,5 @@
 #include <cstddef>
+#include <cstdint>  // Debian's nanoflann needs it first.
 #include <nanoflann.hpp>
 
 #include "c_interface.hpp"

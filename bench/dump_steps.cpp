@@ -5,11 +5,11 @@
 #include <iostream>
 
 #include "mrc/cpu/cpu.hpp"
-#include "mrc/inversion/objective.hpp"
-#include "mrc/io/prior_file.hpp"
+#include "mrc/models/compact/trainer.hpp"
+#include "mrc/models/paper/objective.hpp"
+#include "mrc/models/paper/trainer.hpp"
+#include "mrc/prior/prior_file.hpp"
 #include "mrc/shapes/carton.hpp"
-#include "mrc/training/compact_trainer.hpp"
-#include "mrc/training/paper_trainer.hpp"
 
 namespace {
 
@@ -90,7 +90,7 @@ void compact_step(Cpu& cpu, const Prior& prior, const NamedTensors& inputs, Name
   CompactModel model(cpu, prior.compact().model);
   model.parameters.load(*prior.weights);
   const Encoding<Cpu> code = model.encode(farthest_points(scans, prior.compact().model.scan_points));
-  const Growth<Cpu> growth = model.decode(code.latent, &code.patches);
+  const DecoderOutput<Cpu> growth = model.decode(code.latent, &code.patches);
   const Var<Cpu> loss = completion_loss(growth, truth, settings).total();
   results["output/cloud"] = tensor_of(growth.levels[0].xyz);
   results["output/logits"] = tensor_of(growth.logits);
@@ -120,9 +120,8 @@ int main(int argc, char** argv) try {
     inversion_step(cpu, prior, inputs, results);
     critic_step(cpu, prior, inputs, results);
   }
-  write_atomically(argv[3], [&](std::ostream& out) {
-    detail::write_safetensors(out, {}, {results.begin(), results.end()});
-  });
+  write_atomically(argv[3],
+                   [&](std::ostream& out) { detail::write_safetensors(out, {}, {results.begin(), results.end()}); });
 } catch (const std::exception& error) {
   std::cerr << error.what() << '\n';
   return 1;

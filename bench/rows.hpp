@@ -11,11 +11,11 @@
 #include <vector>
 
 #include "mrc/completion/completer.hpp"
-#include "mrc/io/prior_file.hpp"
+#include "mrc/models/compact/trainer.hpp"
+#include "mrc/models/paper/trainer.hpp"
+#include "mrc/prior/prior_file.hpp"
 #include "mrc/shapes/carton.hpp"
 #include "mrc/shapes/plant.hpp"
-#include "mrc/training/compact_trainer.hpp"
-#include "mrc/training/paper_trainer.hpp"
 
 namespace mrc::bench {
 
@@ -67,8 +67,7 @@ void inversion_step(benchmark::State& state) {
   inverter.start(scan);
   inverter.begin({1, 1e-9, 1e-9});  // So small that the mask, and with it the work, stays the same.
   constexpr Size steps = Inverter<B>::steps_between_calls;
-  time(
-      state, backend, [&] { backend.replay(steps, [&] { inverter.step(); }); }, steps);
+  time(state, backend, [&] { backend.replay(steps, [&] { inverter.step(); }); }, steps);
   state.counters["masked_points"] = static_cast<double>(inverter.result().masked_points);
 }
 

@@ -1,13 +1,13 @@
 # The targets that applications link. The source tree and the installed package both define them from here, so the
 # optional libraries are those of the machine that compiles, and an installed mrc records no path.
 
-set(mrc_oldest_cuda 12)
+set(mrc_oldest_cuda 13.4)
 
 # mrc::mrc. Further arguments go to add_library.
 function(mrc_add_library include_dir)
   add_library(mrc::mrc INTERFACE IMPORTED ${ARGN})
   target_include_directories(mrc::mrc INTERFACE ${include_dir})
-  target_compile_features(mrc::mrc INTERFACE cxx_std_20)
+  target_compile_features(mrc::mrc INTERFACE cxx_std_23)
   target_link_libraries(mrc::mrc INTERFACE Threads::Threads)
   if(MRC_GEOMETRY_ONLY)
     return()
@@ -39,9 +39,5 @@ endfunction()
 function(mrc_add_cuda_library)
   add_library(mrc::cuda INTERFACE IMPORTED ${ARGN})
   target_link_libraries(mrc::cuda INTERFACE mrc::mrc CUDA::cublas)
-  if(CMAKE_VERSION VERSION_LESS 3.25.2)  # Older versions do not know that nvcc has C++20.
-    target_compile_options(mrc::cuda INTERFACE $<$<COMPILE_LANGUAGE:CUDA>:-std=c++20>)
-  else()
-    target_compile_features(mrc::cuda INTERFACE cuda_std_20)
-  endif()
+  target_compile_features(mrc::cuda INTERFACE cuda_std_23)
 endfunction()

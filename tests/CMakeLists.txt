@@ -6,19 +6,19 @@ target_compile_options(mrc_test_main PRIVATE -O0)
 # Each program is one translation unit, because most of the time goes into the headers that its files share.
 function(mrc_add_tests name)
   list(TRANSFORM ARGN APPEND /*_test.cpp OUTPUT_VARIABLE patterns)
-  file(GLOB sources CONFIGURE_DEPENDS ${patterns})
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${patterns})
   add_executable(test_${name} ${sources})
   set_target_properties(test_${name} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
   target_link_libraries(test_${name} PRIVATE mrc_test_main)
   add_test(NAME ${name} COMMAND test_${name})
 endfunction()
 
-set(mrc_backend_suites geometry kernels autodiff models losses training inversion completion)
+set(mrc_backend_suites core geometry autodiff layers models training completion)
 mrc_add_tests(engine ${mrc_backend_suites} shapes embedding format1)
 target_link_libraries(test_engine PRIVATE Eigen3::Eigen)
 set(mrc_test_folders MRC_PRIORS_DIR="${MRC_PRIORS_DIR}" MRC_FORMAT1_DIR="${CMAKE_CURRENT_SOURCE_DIR}/format1")
 target_compile_definitions(test_engine PRIVATE ${mrc_test_folders})
-mrc_add_tests(io io picture)
+mrc_add_tests(io cloud io prior picture)
 
 # Programs with builds of their own, listed here so that clang-tidy reads them.
 file(GLOB built_elsewhere CONFIGURE_DEPENDS io/fuzz/*.cpp consumer/*.cpp)

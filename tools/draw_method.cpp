@@ -4,9 +4,9 @@
 
 #include "mrc/completion/completer.hpp"
 #include "mrc/cpu/cpu.hpp"
-#include "mrc/inversion/inverter.hpp"
-#include "mrc/io/prior_file.hpp"
+#include "mrc/models/paper/inverter.hpp"
 #include "mrc/png.hpp"
+#include "mrc/prior/prior_file.hpp"
 #include "mrc/shapes/degradation.hpp"
 #include "mrc/shapes/furniture.hpp"
 #include "mrc/shapes/plant.hpp"
@@ -113,7 +113,7 @@ Row patches_and_growth(Cpu& cpu, const Prior& prior, const Xyz& scan) {
   };
   const Clouds<Cpu> samples = farthest_points(upload(tape, frame.enter(scan), sizes.scan_points), sizes.scan_points);
   const Encoding<Cpu> code = model.encode(samples);
-  const Growth<Cpu> growth = model.decode(code.latent, &code.patches);
+  const DecoderOutput<Cpu> growth = model.decode(code.latent, &code.patches);
 
   Row row{{"scan", {measured(scan)}},
           {"patches", in_runs(placed(knn(code.patches.centres, samples, sizes.patch_points)), sizes.patches)}};

@@ -3,7 +3,6 @@
 // Geometry, priors, completion and training on the CPU. Point cloud files are in io/cloud_file.hpp, because their
 // readers take seconds to compile.
 
-#include "mrc/completion/calibrate.hpp"
 #include "mrc/completion/completer.hpp"
 #include "mrc/completion/latent_space.hpp"
 #include "mrc/cpu/cpu.hpp"
@@ -13,5 +12,8 @@
 #include "mrc/geometry/metrics.hpp"
 #include "mrc/geometry/normals.hpp"
 #include "mrc/geometry/stems.hpp"
-#include "mrc/io/prior_file.hpp"
+#include "mrc/models/compact/calibrate.hpp"
+#include "mrc/models/compact/trainer.hpp"
+#include "mrc/models/paper/trainer.hpp"
+#include "mrc/prior/prior_file.hpp"
 #include "mrc/training/pretrain.hpp"

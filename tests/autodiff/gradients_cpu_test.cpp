@@ -65,16 +65,9 @@ TEST_CASE("rearranging ops match finite differences to second order") {
 
 TEST_CASE("ops on whole rows match finite differences") {
   Doubles distances = Random(3).normals<double>(21);
-  check_op(
-      {{5, 7}}, [](const Vars& v) { return normalise_rows(v[0]); }, false);
-  check_op(
-      {{6, 7}},
-      [&](const Vars& v) {
-        return softmax_rows(v[0], {distances.data(), 3, 7});
-      },
-      false);
-  check_op(
-      {{6, 7}}, [](const Vars& v) { return max_rows(v[0], 3); }, false);
+  check_op({{5, 7}}, [](const Vars& v) { return normalise_rows(v[0]); }, false);
+  check_op({{6, 7}}, [&](const Vars& v) { return softmax_rows(v[0], {distances.data(), 3, 7}); }, false);
+  check_op({{6, 7}}, [](const Vars& v) { return max_rows(v[0], 3); }, false);
 }
 
 TEST_CASE("products match finite differences to second order") {

@@ -1,4 +1,4 @@
-#include "mrc/completion/calibrate.hpp"
+#include "mrc/models/compact/calibrate.hpp"
 
 #include "mrc/completion/calibrate_traits.hpp"
 #include "mrc/completion/latent_space.hpp"
@@ -81,9 +81,9 @@ TEST_CASE("Mk-Mask steps bring the compact model's guess nearer to the scan") {
   Cpu cpu(1);
   const Prior prior = untrained_compact_prior(cpu);
   const std::vector<Point<float>> scan = carton_scan(24);
-  GuidedInverter inverter(cpu, prior);
+  CompactNetwork network(cpu, prior);
   const auto misfit = [&](Size steps) {
-    return coverage(cpu, points(scan), points(inverter({scan}, steps).points))[0].ucd;
+    return coverage(cpu, points(scan), points(network({scan}, steps).points))[0].ucd;
   };
   REQUIRE(misfit(30) < 0.8 * misfit(0));
 }

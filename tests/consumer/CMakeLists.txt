@@ -1,5 +1,5 @@
 # An application outside mrc's build. It takes mrc from a source folder, a git URL, or else an installed package.
-cmake_minimum_required(VERSION 3.24)
+cmake_minimum_required(VERSION 4.4)
 project(consumer LANGUAGES CXX)
 
 if(MRC_SOURCE)

@@ -1,7 +1,7 @@
 # The tests of this folder, and the suites that every back end shares, under the emulator and on a GPU.
 
 list(TRANSFORM mrc_backend_suites REPLACE "(.+)" "../\\1/*_test.cpp" OUTPUT_VARIABLE shared_patterns)
-file(GLOB emulated_tests CONFIGURE_DEPENDS *_test.cpp ${shared_patterns})
+file(GLOB_RECURSE emulated_tests CONFIGURE_DEPENDS *_test.cpp ${shared_patterns})
 list(FILTER emulated_tests EXCLUDE REGEX "_cpu_test.cpp$")
 set(gpu_tests ${emulated_tests})
 list(FILTER gpu_tests EXCLUDE REGEX "_emulated_test.cpp$")

@@ -5,7 +5,7 @@
 
 #include "mrc/completion/completer.hpp"
 #include "mrc/cpu/cpu.hpp"
-#include "mrc/io/prior_file.hpp"
+#include "mrc/prior/prior_file.hpp"
 #include "mrc/shapes/carton.hpp"
 
 namespace mrc::test {

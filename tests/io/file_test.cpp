@@ -1,4 +1,4 @@
-#include "mrc/io/file.hpp"
+#include "mrc/io/stream/file.hpp"
 
 #include <sys/resource.h>
 #include <sys/stat.h>

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "mrc/models/prior.hpp"
+#include "mrc/prior/prior.hpp"
 #include "support/values.hpp"
 
 namespace mrc::test {

@@ -2,9 +2,9 @@
 
 #include <vector>
 
+#include "mrc/models/compact/trainer.hpp"
+#include "mrc/models/paper/trainer.hpp"
 #include "mrc/shapes/carton.hpp"
-#include "mrc/training/compact_trainer.hpp"
-#include "mrc/training/paper_trainer.hpp"
 
 namespace mrc::test {
 

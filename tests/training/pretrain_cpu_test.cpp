@@ -4,7 +4,7 @@
 
 #include "mrc/cpu/cpu.hpp"
 #include "mrc/geometry/chamfer.hpp"
-#include "mrc/inversion/inverter.hpp"
+#include "mrc/models/paper/inverter.hpp"
 #include "support/small_model.hpp"
 #include "support/temporary_folder.hpp"
 

@@ -3,7 +3,7 @@
 #include <future>
 
 #include "console.hpp"
-#include "mrc/io/prior_file.hpp"
+#include "mrc/prior/prior_file.hpp"
 #include "paths.hpp"
 #include "tally.hpp"
 

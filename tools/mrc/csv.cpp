@@ -3,7 +3,7 @@
 #include <istream>
 #include <ostream>
 
-#include "mrc/io/table_cells.hpp"
+#include "mrc/io/table/cells.hpp"
 
 namespace mrc::cli {
 namespace {

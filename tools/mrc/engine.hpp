@@ -10,6 +10,7 @@
 #include "commands.hpp"
 #include "mrc/completion/completer.hpp"
 #include "mrc/completion/latent_space.hpp"
+#include "mrc/training/dataset.hpp"
 #include "mrc/training/pretrain.hpp"
 
 namespace mrc::cli {

@@ -4,8 +4,10 @@
 #include <utility>
 
 #include "engine.hpp"
-#include "mrc/completion/calibrate.hpp"
 #include "mrc/completion/calibrate_traits.hpp"
+#include "mrc/models/compact/calibrate.hpp"
+#include "mrc/models/compact/trainer.hpp"
+#include "mrc/models/paper/trainer.hpp"
 
 namespace mrc::cli {
 

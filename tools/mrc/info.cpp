@@ -4,7 +4,7 @@
 #include "commands.hpp"
 #include "json.hpp"
 #include "mrc/io/cloud_file.hpp"
-#include "mrc/io/prior_file.hpp"
+#include "mrc/prior/prior_file.hpp"
 
 namespace mrc::cli {
 namespace {

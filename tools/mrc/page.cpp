@@ -1,7 +1,7 @@
 #include <string_view>
 
 #include "json.hpp"
-#include "mrc/io/file.hpp"
+#include "mrc/io/stream/file.hpp"
 #include "preview.hpp"
 
 namespace mrc::cli {

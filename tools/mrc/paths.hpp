@@ -3,8 +3,8 @@
 #include <vector>
 
 #include "commands.hpp"
-#include "mrc/io/cloud.hpp"
-#include "mrc/io/file.hpp"
+#include "mrc/cloud/cloud.hpp"
+#include "mrc/io/stream/file.hpp"
 
 namespace mrc::cli {
 

@@ -8,9 +8,9 @@
 #include <vector>
 
 #include "commands.hpp"
+#include "mrc/cloud/cloud.hpp"
 #include "mrc/cpu/cpu.hpp"
 #include "mrc/geometry/stems.hpp"
-#include "mrc/io/cloud.hpp"
 
 namespace mrc::cli {
 

@@ -5,7 +5,7 @@
 #include <stb_easy_font.h>
 #include <stb_image_write.h>
 
-#include "mrc/io/file.hpp"
+#include "mrc/io/stream/file.hpp"
 
 namespace mrc::cli {
 

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "mrc/io/prior_json.hpp"
+#include "mrc/prior/prior_json.hpp"
 
 namespace mrc::cli {
 namespace {

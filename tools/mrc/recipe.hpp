@@ -1,7 +1,7 @@
 #pragma once
 
 #include "commands.hpp"
-#include "mrc/models/prior.hpp"
+#include "mrc/prior/prior.hpp"
 
 namespace mrc::cli {
 

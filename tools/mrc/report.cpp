@@ -9,8 +9,8 @@
 #include <iomanip>
 
 #include "csv.hpp"
-#include "mrc/io/file.hpp"
-#include "mrc/io/text.hpp"
+#include "mrc/io/stream/file.hpp"
+#include "mrc/io/stream/text.hpp"
 
 namespace mrc::cli {
 namespace {

@@ -3,6 +3,7 @@
 #include <numbers>
 
 #include "console.hpp"
+#include "mrc/training/examples.hpp"
 #include "paths.hpp"
 #include "png.hpp"
 

@@ -7,20 +7,21 @@
 
 #include "mrc/completion/density.hpp"
 #include "mrc/completion/free_space.hpp"
-#include "mrc/completion/proposal.hpp"
+#include "mrc/geometry/farthest_points.hpp"
+#include "mrc/models/proposal.hpp"
 
 namespace mrc {
 
 /// The points to add to a scan, whose parents are the proposed points. `scan` is a sample of its `measured` points.
 /// All are in the networks' frame.
 template <class B>
-Offspring choose_additions(B& backend, const Proposal& proposal, const std::vector<Point<float>>& scan, Size measured,
-                           std::optional<Size> count, std::optional<Point<float>> sensor, Random& random) {
+AddedPoints choose_additions(B& backend, const Proposal& proposal, const std::vector<Point<float>>& scan, Size measured,
+                             std::optional<Size> count, std::optional<Point<float>> sensor, Random& random) {
   const double own_spacing = spacing(backend, ResidentCloud(backend, proposal.points).view());
   const double scan_spacing = spacing(backend, ResidentCloud(backend, scan).view());
   std::optional<FreeSpace<B>> free_space;
   if (sensor) free_space.emplace(backend, *sensor, scan);
-  Offspring added;
+  AddedPoints added;
   const auto clear_free_space = [&](Size first) {
     if (free_space) added.erase_from(first, free_space->contains(std::span(added.points).subspan(first)));
   };

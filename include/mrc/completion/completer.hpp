@@ -7,8 +7,10 @@
 #include <vector>
 
 #include "mrc/completion/additions.hpp"
-#include "mrc/completion/scan_frame.hpp"
+#include "mrc/completion/framed_scan.hpp"
 #include "mrc/geometry/metrics.hpp"
+#include "mrc/models/compact/proposer.hpp"
+#include "mrc/models/paper/proposer.hpp"
 
 namespace mrc {
 
@@ -66,9 +68,9 @@ Completer<B>::Completer(B& backend, const Prior& prior, const CompletionSettings
     : backend_(&backend), prior_(prior), settings_(settings) {
   settings.check();
   if (prior.is_compact()) {
-    propose_ = std::make_unique<CompactProposer<B>>(backend, prior, settings);
+    propose_ = std::make_unique<CompactProposer<B>>(backend, prior, settings.for_compact());
   } else {
-    propose_ = std::make_unique<PaperProposer<B>>(backend, prior, settings);
+    propose_ = std::make_unique<PaperProposer<B>>(backend, prior, settings.for_paper(), settings.jitter);
   }
 }
 
@@ -94,8 +96,8 @@ Completion Completer<B>::complete(std::vector<Point<double>> scan, const Inversi
 
   std::optional<Point<float>> sensor;
   if (settings_.sensor) sensor = frame.enter(*settings_.sensor);
-  const Offspring added = choose_additions(*backend_, proposal, sample, result.measured - result.strays,
-                                           settings_.added_points, sensor, random);
+  const AddedPoints added = choose_additions(*backend_, proposal, sample, result.measured - result.strays,
+                                             settings_.added_points, sensor, random);
   result.points.reserve(result.measured + added.size());
   for (const Point<float>& point : added.points) result.points.push_back(frame.leave(point));
   result.confidences = select(proposal.confidences, added.parents);

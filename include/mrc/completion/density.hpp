@@ -14,7 +14,7 @@
 namespace mrc {
 
 /// Points that come from those of another cloud.
-struct Offspring {
+struct AddedPoints {
   std::vector<Point<float>> points;
   std::vector<Index> parents;
 
@@ -42,7 +42,7 @@ struct Offspring {
     parents.resize(kept);
   }
 
-  Offspring only(const std::vector<Index>& indices) const {
+  AddedPoints only(const std::vector<Index>& indices) const {
     return {select(points, indices), select(parents, indices)};
   }
 };
@@ -52,7 +52,7 @@ class Densifier {
  public:
   /// `confidences` are the parents'. No triangle has a side longer than `reach`, so separate leaves are not bridged.
   template <class B>
-  Densifier(B& backend, const Offspring& cloud, const std::vector<float>& confidences, double reach)
+  Densifier(B& backend, const AddedPoints& cloud, const std::vector<float>& confidences, double reach)
       : points_(cloud.points), parents_(cloud.parents), near_counts_(cloud.size()), areas_(cloud.size()) {
     const ResidentCloud resident(backend, points_);
     neighbours_ = knn(backend, resident.view(), resident.view(), k);
@@ -72,7 +72,7 @@ class Densifier {
   double area() const { return areas_.empty() ? 0 : areas_.back(); }
 
   /// Adds a point at random, evenly over that area, which must not be 0.
-  void draw(Random& random, Offspring& to) const {
+  void draw(Random& random, AddedPoints& to) const {
     const Size corner = std::upper_bound(areas_.begin(), areas_.end(), random.uniform() * area()) - areas_.begin();
     Point<float> point = points_[corner];
     for (int side = 0; side < 2; ++side) {

@@ -5,10 +5,10 @@
 #include <memory>
 #include <vector>
 
-#include "mrc/completion/calibration.hpp"
-#include "mrc/completion/scan_frame.hpp"
+#include "mrc/completion/framed_scan.hpp"
 #include "mrc/completion/settings.hpp"
-#include "mrc/inversion/inverter.hpp"
+#include "mrc/models/compact/calibration.hpp"
+#include "mrc/models/paper/inverter.hpp"
 
 namespace mrc {
 
@@ -34,11 +34,11 @@ class LatentSpace {
   LatentSpace(B& backend, const Prior& prior, CompletionSettings settings = {})
       : backend_(&backend), prior_(prior), settings_(settings) {
     if (prior.is_compact()) {
-      compact_ = std::make_unique<GuidedInverter<B>>(backend, prior);
+      compact_ = std::make_unique<CompactNetwork<B>>(backend, prior);
       return;
     }
     for (Stage& stage : settings.paper.stages) stage.weight_rate = 0;  // So that the latent alone is the shape.
-    paper_ = std::make_unique<Inverter<B>>(backend, prior, settings.paper);
+    paper_ = std::make_unique<Inverter<B>>(backend, prior, settings.for_paper());
   }
 
   /// A random shape. The compact model's codes follow no simple law, so it blends two like ones of those that it keeps.
@@ -55,7 +55,7 @@ class LatentSpace {
   template <class T>
   LatentShape fit(const Points<T>& cloud) {
     const FramedScan scan = frame_scan(*backend_, prior_, finite_points(cloud), settings_);
-    return {paper_ ? ShapeCode{(*paper_)(scan.points).latent} : compact_->encode(scan.points), scan.frame};
+    return {paper_ ? ShapeCode{(*paper_)(scan.points).latent} : compact_->encode_one(scan.points), scan.frame};
   }
 
   std::vector<Point<double>> draw(const LatentShape& shape) {
@@ -78,7 +78,7 @@ class LatentSpace {
   B* backend_;
   Prior prior_;
   CompletionSettings settings_;
-  std::unique_ptr<GuidedInverter<B>> compact_;
+  std::unique_ptr<CompactNetwork<B>> compact_;
   std::unique_ptr<Inverter<B>> paper_;
 };
 

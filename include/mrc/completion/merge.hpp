@@ -11,12 +11,12 @@
 #include <variant>
 #include <vector>
 
-#include "mrc/cpu/memory.hpp"
+#include "mrc/cloud/cloud.hpp"
+#include "mrc/core/host_memory.hpp"
 #include "mrc/geometry/normals.hpp"
-#include "mrc/io/cloud.hpp"
-#include "mrc/io/coordinates.hpp"
-#include "mrc/io/record_writer.hpp"
-#include "mrc/io/text.hpp"
+#include "mrc/io/stream/coordinates.hpp"
+#include "mrc/io/stream/record_writer.hpp"
+#include "mrc/io/stream/text.hpp"
 
 namespace mrc {
 

@@ -4,7 +4,8 @@
 #include <optional>
 
 #include "mrc/geometry/frame.hpp"
-#include "mrc/inversion/settings.hpp"
+#include "mrc/models/compact/consensus_settings.hpp"
+#include "mrc/models/paper/inversion_settings.hpp"
 
 namespace mrc {
 
@@ -31,6 +32,15 @@ struct CompletionSettings {
     if (preset == Preset::fast) return {.views = 1, .paper = {.stages = schedule(30), .candidates = 100}};
     if (preset == Preset::best) return {.views = 64, .paper = {.stages = schedule(400), .candidates = 1000}};
     return {};
+  }
+
+  ConsensusSettings for_compact() const { return {views, steps, jitter, min_confidence, refuse_foreign}; }
+
+  /// `paper`, with `seed` unless it has its own.
+  InversionSettings for_paper() const {
+    InversionSettings settings = paper;
+    if (settings.seed == 0) settings.seed = seed;
+    return settings;
   }
 
   /// Throws std::invalid_argument with the setting at fault.

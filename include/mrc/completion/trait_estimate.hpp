@@ -34,12 +34,12 @@ struct TraitEvidence {
   Traits possible;   ///< With all of them. The models give the logarithm of the truth's share of this.
   double doubt = 0;  ///< The expected share of wrong points.
 
-  float log_share(const Traits& part, double Traits::*trait) const {
+  float log_share(const Traits& part, double Traits::* trait) const {
     constexpr double least = 0.01;  // A flat scan has no volume.
     return possible.*trait > 0 ? static_cast<float>(std::log(std::max(least, part.*trait / possible.*trait))) : 0;
   }
 
-  Inputs inputs(double Traits::*trait) const {
+  Inputs inputs(double Traits::* trait) const {
     return {log_share(scanned, trait), log_share(likely, trait), static_cast<float>(std::sqrt(doubt))};
   }
 };

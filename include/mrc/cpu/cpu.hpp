@@ -6,15 +6,15 @@
 #include <vector>
 
 #include "mrc/core/backend.hpp"
-#include "mrc/cpu/chamfer.hpp"
-#include "mrc/cpu/descend.hpp"
-#include "mrc/cpu/farthest_points.hpp"
-#include "mrc/cpu/knn.hpp"
-#include "mrc/cpu/multiply.hpp"
-#include "mrc/cpu/pointnet.hpp"
+#include "mrc/cpu/dense/descend.hpp"
+#include "mrc/cpu/dense/multiply.hpp"
+#include "mrc/cpu/dense/pointnet.hpp"
+#include "mrc/cpu/dense/rows.hpp"
+#include "mrc/cpu/dense/winners.hpp"
 #include "mrc/cpu/row_team.hpp"
-#include "mrc/cpu/rows.hpp"
-#include "mrc/cpu/winners.hpp"
+#include "mrc/cpu/search/chamfer.hpp"
+#include "mrc/cpu/search/farthest_points.hpp"
+#include "mrc/cpu/search/knn.hpp"
 
 namespace mrc {
 

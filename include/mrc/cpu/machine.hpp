@@ -4,9 +4,9 @@
 #include <exception>
 #include <vector>
 
-#include "mrc/cpu/memory.hpp"
+#include "mrc/core/host_memory.hpp"
+#include "mrc/core/thread_pool.hpp"
 #include "mrc/cpu/pack.hpp"
-#include "mrc/cpu/thread_pool.hpp"
 
 namespace mrc::detail {
 

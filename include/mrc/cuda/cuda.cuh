@@ -5,17 +5,17 @@
 #include <utility>
 
 #include "mrc/core/backend.hpp"
-#include "mrc/cuda/chamfer.cuh"
-#include "mrc/cuda/descend.cuh"
-#include "mrc/cuda/descend_through.cuh"
-#include "mrc/cuda/farthest_points.cuh"
-#include "mrc/cuda/knn.cuh"
-#include "mrc/cuda/multiply.cuh"
-#include "mrc/cuda/pointnet.cuh"
-#include "mrc/cuda/repetition.cuh"
-#include "mrc/cuda/row_choice.cuh"
+#include "mrc/cuda/dense/descend.cuh"
+#include "mrc/cuda/dense/descend_through.cuh"
+#include "mrc/cuda/dense/multiply.cuh"
+#include "mrc/cuda/dense/pointnet.cuh"
+#include "mrc/cuda/dense/repetition.cuh"
+#include "mrc/cuda/dense/row_choice.cuh"
+#include "mrc/cuda/dense/winners.cuh"
 #include "mrc/cuda/row_team.cuh"
-#include "mrc/cuda/winners.cuh"
+#include "mrc/cuda/search/chamfer.cuh"
+#include "mrc/cuda/search/farthest_points.cuh"
+#include "mrc/cuda/search/knn.cuh"
 
 namespace mrc {
 

@@ -7,12 +7,12 @@
 #include <utility>
 #include <vector>
 
-#include "mrc/cpu/thread_pool.hpp"
-#include "mrc/io/cloud.hpp"
+#include "mrc/cloud/cloud.hpp"
+#include "mrc/core/thread_pool.hpp"
 #include "mrc/io/cloud_formats.hpp"
-#include "mrc/io/coordinates.hpp"
-#include "mrc/io/file.hpp"
-#include "mrc/io/mesh.hpp"
+#include "mrc/io/mesh/mesh.hpp"
+#include "mrc/io/stream/coordinates.hpp"
+#include "mrc/io/stream/file.hpp"
 
 namespace mrc {
 

@@ -7,20 +7,20 @@
 #include <string_view>
 #include <vector>
 
-#include "mrc/io/kitti_reader.hpp"
-#include "mrc/io/las_reader.hpp"
-#include "mrc/io/las_writer.hpp"
-#include "mrc/io/npy_reader.hpp"
-#include "mrc/io/npy_writer.hpp"
-#include "mrc/io/obj_reader.hpp"
-#include "mrc/io/off_reader.hpp"
-#include "mrc/io/pcd_reader.hpp"
-#include "mrc/io/pcd_writer.hpp"
-#include "mrc/io/ply_reader.hpp"
-#include "mrc/io/ply_writer.hpp"
-#include "mrc/io/stl_reader.hpp"
-#include "mrc/io/table_reader.hpp"
-#include "mrc/io/table_writer.hpp"
+#include "mrc/io/kitti/reader.hpp"
+#include "mrc/io/las/reader.hpp"
+#include "mrc/io/las/writer.hpp"
+#include "mrc/io/mesh/obj_reader.hpp"
+#include "mrc/io/mesh/off_reader.hpp"
+#include "mrc/io/mesh/stl_reader.hpp"
+#include "mrc/io/npy/reader.hpp"
+#include "mrc/io/npy/writer.hpp"
+#include "mrc/io/pcd/reader.hpp"
+#include "mrc/io/pcd/writer.hpp"
+#include "mrc/io/ply/reader.hpp"
+#include "mrc/io/ply/writer.hpp"
+#include "mrc/io/table/reader.hpp"
+#include "mrc/io/table/writer.hpp"
 
 namespace mrc::detail {
 

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "mrc/layers/pointnet.hpp"
-#include "mrc/models/settings.hpp"
+#include "mrc/prior/settings.hpp"
 
 namespace mrc {
 

@@ -6,12 +6,12 @@
 #include "mrc/core/error.hpp"
 #include "mrc/core/points.hpp"
 #include "mrc/core/random.hpp"
-#include "mrc/shapes/cereal.hpp"
-#include "mrc/shapes/grass.hpp"
-#include "mrc/shapes/rosette.hpp"
-#include "mrc/shapes/seedling.hpp"
-#include "mrc/shapes/soybean.hpp"
-#include "mrc/shapes/tomato.hpp"
+#include "mrc/shapes/plants/cereal.hpp"
+#include "mrc/shapes/plants/grass.hpp"
+#include "mrc/shapes/plants/rosette.hpp"
+#include "mrc/shapes/plants/seedling.hpp"
+#include "mrc/shapes/plants/soybean.hpp"
+#include "mrc/shapes/plants/tomato.hpp"
 
 namespace mrc {
 

@@ -32,7 +32,7 @@ struct Pose {
   Pose sagged(double amount) const { return pitched(amount * normal.z).yawed(-amount * side.z); }
 
  private:
-  Pose turned(Vector Pose::*from, Vector Pose::*towards, double angle) const {
+  Pose turned(Vector Pose::* from, Vector Pose::* towards, double angle) const {
     if (angle == 0) return *this;
     const double cosine = std::cos(angle), sine = std::sin(angle);
     Pose result = *this;

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "mrc/shapes/stem.hpp"
+#include "mrc/shapes/plants/stem.hpp"
 
 namespace mrc::detail::procedural {
 

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "mrc/core/error.hpp"
-#include "mrc/shapes/leaf.hpp"
+#include "mrc/shapes/plants/leaf.hpp"
 
 namespace mrc {
 namespace detail::procedural {

@@ -11,7 +11,7 @@
 #include "mrc/core/random.hpp"
 #include "mrc/geometry/farthest_points.hpp"
 #include "mrc/geometry/spacing.hpp"
-#include "mrc/models/prior.hpp"
+#include "mrc/prior/prior.hpp"
 
 namespace mrc {
 

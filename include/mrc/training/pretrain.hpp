@@ -7,9 +7,8 @@
 #include <limits>
 #include <optional>
 
-#include "mrc/io/prior_file.hpp"
-#include "mrc/training/compact_trainer.hpp"
-#include "mrc/training/paper_trainer.hpp"
+#include "mrc/prior/prior_file.hpp"
+#include "mrc/training/divergence.hpp"
 
 namespace mrc {
 

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "cuda/cases/outcome.hpp"
-#include "mrc/inversion/guided_inverter.hpp"
-#include "mrc/inversion/inverter.hpp"
+#include "mrc/models/compact/network.hpp"
+#include "mrc/models/paper/inverter.hpp"
 #include "support/small_model.hpp"
 
 namespace mrc::test {
@@ -34,7 +34,7 @@ struct CompactCase {
     CompactTrainer trainer(backend, data, small_compact());
     trainer.step(0);
     const Checkpoint checkpoint = trainer.checkpoint();
-    const Guesses guesses = GuidedInverter(backend, checkpoint.prior)({carton_scan(30), carton_scan(20)}, 2);
+    const DecodedPoints guesses = CompactNetwork(backend, checkpoint.prior)({carton_scan(30), carton_scan(20)}, 2);
     std::vector<float> xyz;
     append_coordinates(xyz, guesses.points, std::ssize(guesses.points));
     Outcome outcome;

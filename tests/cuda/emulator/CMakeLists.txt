@@ -1,7 +1,7 @@
 # Runs CUDA kernels on the CPU. Its include folder stands in for the toolkit, and must come before the library's.
 add_library(mrc_emulator STATIC cublas.cpp device.cpp fiber.cpp memory.cpp scheduler.cpp streams.cpp)
 target_include_directories(mrc_emulator PUBLIC include)
-target_compile_features(mrc_emulator PUBLIC cxx_std_20)
+target_compile_features(mrc_emulator PUBLIC cxx_std_23)
 target_compile_options(mrc_emulator PRIVATE -O3)
 target_link_libraries(mrc_emulator PRIVATE Boost::context)
 

@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <sstream>
 
-#include "mrc/io/prior_file.hpp"
+#include "mrc/prior/prior_file.hpp"
 
 namespace {
 

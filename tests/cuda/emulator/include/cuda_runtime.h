@@ -115,8 +115,7 @@ cudaError_t cudaLaunchKernelEx(const cudaLaunchConfig_t* config, void (*kernel)(
   static_assert((std::is_trivially_copyable_v<Parameters> && ...), "a launch copies its arguments as bytes");
   mrc::emulator::Words words;
   (mrc::emulator::append_words<Parameters>(arguments, words), ...);
-  return mrc::emulator::launch(
-      *config, [=] { kernel(arguments...); }, std::move(words));
+  return mrc::emulator::launch(*config, [=] { kernel(arguments...); }, std::move(words));
 }
 
 // NOLINTEND(readability-identifier-naming)

@@ -1,0 +1,115 @@
+#pragma once
+
+#include <algorithm>
+#include <cstring>
+#include <filesystem>
+#include <fstream>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "mrc/core/config.hpp"
+#include "mrc/io/stream/file.hpp"
+#include "mrc/io/stream/limits.hpp"
+
+namespace mrc::detail {
+
+/// Hands out a file's bytes or lines from a small buffer, and knows its position for error messages.
+/// What it returns is valid until the next call that reads.
+class FileReader {
+ public:
+  static constexpr Size block_bytes = Size{1} << 16;
+
+  explicit FileReader(const std::filesystem::path& path) : path_(path), stream_(open_for_reading(path)) {
+    size_ = stream_.seekg(0, std::ios::end).tellg();
+    if (!stream_.seekg(0)) fail("cannot be read");
+  }
+
+  const std::filesystem::path& path() const { return path_; }
+  Size offset() const { return offset_; }
+  Size remaining() const { return size_ - offset_; }
+
+  /// The next `count` bytes, or all that remain, without moving on.
+  std::string_view peek(Size count) {
+    count = std::min(count, remaining());
+    if (count > buffered()) refill(count);
+    return {buffer_.data() + begin_, static_cast<std::size_t>(count)};
+  }
+
+  std::string_view take(Size count) {
+    if (count > remaining()) fail_truncated();
+    const std::string_view bytes = peek(count);
+    begin_ += count;
+    offset_ += count;
+    return bytes;
+  }
+
+  void skip(Size count) {
+    if (count > remaining()) fail_truncated();
+    for (; count > 0; count -= block_bytes) take(std::min(count, block_bytes));
+  }
+
+  /// Moves to a byte of the file without reading what lies between.
+  void seek(Size offset) {
+    if (offset < 0 || offset > size_) fail_truncated();
+    buffer_.clear();
+    begin_ = 0;
+    offset_ = offset;
+    stream_.seekg(offset);
+  }
+
+  /// Moves past `text` if it comes next.
+  bool accept(std::string_view text) {
+    const auto length = static_cast<Size>(text.size());
+    if (peek(length) != text) return false;
+    take(length);
+    return true;
+  }
+
+  /// The text before the next `terminator`, which the last line may lack. Nothing at the end of the file.
+  std::optional<std::string_view> line(char terminator) {
+    if (remaining() == 0) return std::nullopt;
+    ++line_number_;
+    for (Size window = std::max<Size>(buffered(), 1);; window = std::min(2 * window, longest_line + 1)) {
+      const std::size_t length = peek(window).find(terminator);
+      if (length != std::string_view::npos) return take(static_cast<Size>(length) + 1).substr(0, length);
+      if (window >= remaining()) return take(remaining());
+      if (window > longest_line) fail_on_line("the line is too long to be text: the limit is ", longest_line, " bytes");
+    }
+  }
+
+  template <class... Parts>
+  [[noreturn]] void fail(const Parts&... cause) const {
+    throw FileError(path_, join(cause...));
+  }
+
+  template <class... Parts>
+  [[noreturn]] void fail_on_line(const Parts&... cause) const {
+    fail("line ", line_number_, ": ", cause...);
+  }
+
+ private:
+  Size buffered() const { return static_cast<Size>(buffer_.size()) - begin_; }
+
+  [[noreturn]] void fail_truncated() const { fail("truncated: the file ends early, at byte ", size_); }
+
+  void refill(Size count) {
+    const Size kept = buffered();
+    const Size wanted = std::min(std::max(count, block_bytes), remaining());
+    if (kept > 0) std::memmove(buffer_.data(), buffer_.data() + begin_, kept);
+    buffer_.resize(wanted);
+    begin_ = 0;
+    if (!stream_.read(buffer_.data() + kept, wanted - kept)) fail("cannot be read at byte ", offset_ + kept);
+  }
+
+  std::filesystem::path path_;
+  std::ifstream stream_;
+  std::vector<char> buffer_;
+  Size begin_ = 0;  ///< Where `offset_` lies in the buffer.
+  Size offset_ = 0;
+  Size size_ = 0;
+  Size line_number_ = 0;
+};
+
+}  // namespace mrc::detail

@@ -1,0 +1,50 @@
+#pragma once
+
+#include <algorithm>
+#include <string_view>
+
+#include "mrc/io/stream/file_reader.hpp"
+#include "mrc/io/stream/limits.hpp"
+#include "mrc/io/stream/text.hpp"
+
+// Checks that several formats' readers share.
+namespace mrc::detail {
+
+inline void skip_byte_order_mark(FileReader& reader) {
+  reader.accept("\xEF\xBB\xBF");
+  const std::string_view start = reader.peek(2);
+  if (start == "\xFF\xFE" || start == "\xFE\xFF") reader.fail("the file is UTF-16 text; save it as ASCII or UTF-8");
+}
+
+inline void check_header_size(const FileReader& reader) {
+  if (reader.offset() > longest_header)
+    reader.fail("the header is longer than the limit of ", longest_header, " bytes");
+}
+
+inline void check_point_count(const FileReader& reader, Size count) {
+  if (count > most_points) reader.fail(count, " points are more than the limit of ", most_points);
+}
+
+/// Comes before any allocation, so that memory stays in proportion to the file.
+inline void check_claimed_rows(const FileReader& reader, Size count, std::string_view kind, Size smallest_row_bytes,
+                               bool is_text = false) {
+  const Size optional_newline = is_text ? 1 : 0;
+  const Size most = (reader.remaining() + optional_newline) / smallest_row_bytes;
+  if (count <= most) return;
+  reader.fail("truncated: the header claims ", count, ' ', kind, " rows, but the ", reader.remaining(),
+              " bytes from byte ", reader.offset(), " on hold at most ", most);
+}
+
+inline bool is_padding(std::string_view text) {
+  return std::all_of(text.begin(), text.end(), [](char c) { return is_blank(c) || c == '\0' || c == '\x1A'; });
+}
+
+inline void check_only_padding_remains(FileReader& reader) {
+  const Size end = reader.offset();
+  while (reader.remaining() > 0) {
+    if (is_padding(reader.take(std::min(reader.remaining(), FileReader::block_bytes)))) continue;
+    reader.fail("more data than the header counts, from byte ", end, " on");
+  }
+}
+
+}  // namespace mrc::detail

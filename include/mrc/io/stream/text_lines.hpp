@@ -1,0 +1,43 @@
+#pragma once
+
+#include <optional>
+#include <string_view>
+
+#include "mrc/io/stream/file_reader.hpp"
+#include "mrc/io/stream/input_checks.hpp"
+#include "mrc/io/stream/text.hpp"
+
+namespace mrc::detail {
+
+/// The lines of a text file that are not blank, whether they end in LF, CRLF or CR.
+class TextLines {
+ public:
+  explicit TextLines(FileReader& reader) : reader_(reader) {
+    skip_byte_order_mark(reader);
+    const std::string_view start = reader.peek(FileReader::block_bytes);
+    if (start.find('\n') == std::string_view::npos && start.find('\r') != std::string_view::npos) line_end_ = '\r';
+  }
+
+  /// Not trimmed, because a tab at either end can stand for an empty cell.
+  std::optional<std::string_view> next_whole() {
+    while (const auto line = reader_.line(line_end_)) {
+      if (!is_padding(*line)) return line;
+    }
+    return std::nullopt;
+  }
+
+  /// Trimmed, and without whatever follows a '#'.
+  std::optional<std::string_view> next() {
+    while (const auto line = next_whole()) {
+      const std::string_view text = trim_blanks(line->substr(0, line->find('#')));
+      if (!text.empty()) return text;
+    }
+    return std::nullopt;
+  }
+
+ private:
+  FileReader& reader_;
+  char line_end_ = '\n';
+};
+
+}  // namespace mrc::detail

@@ -1,0 +1,97 @@
+#pragma once
+
+#include <array>
+#include <charconv>
+#include <ostream>
+#include <string>
+#include <string_view>
+#include <variant>
+#include <vector>
+
+#include "mrc/cloud/cloud.hpp"
+#include "mrc/cloud/field_names.hpp"
+#include "mrc/io/stream/text.hpp"
+#include "mrc/io/table/cells.hpp"
+
+namespace mrc::detail {
+
+/// The fewest digits that read back as the same value.
+template <class T>
+void append_number(std::string& text, T value) {
+  std::array<char, 32> digits;
+  text.append(digits.data(), std::to_chars(digits.data(), digits.data() + digits.size(), value).ptr);
+}
+
+/// A name that stays one cell under any separator, and that no spreadsheet takes for a formula.
+inline std::string table_column_name(std::string name) {
+  for (char& c : name) {
+    if (std::string_view(",;:|\"").find(c) != std::string_view::npos) c = '_';
+  }
+  if (name.find_first_of("=+-@") == 0) name.insert(name.begin(), '_');
+  return without_blanks(lower_case(name));
+}
+
+struct TableField {
+  const Column* values;
+  const Field* words = nullptr;  ///< The field itself, if its words are written instead.
+};
+
+inline void write_table_rows(std::ostream& stream, const Cloud& cloud, const std::vector<TableField>& fields,
+                             char separator) {
+  std::string line;
+  for (Size row = 0; row < cloud.size() && stream; ++row) {
+    line.clear();
+    for (const double coordinate : cloud.points[row]) {
+      append_number(line, coordinate);
+      line += separator;
+    }
+    for (const TableField& field : fields) {
+      if (field.words == nullptr) {
+        std::visit([&](const auto& values) { append_number(line, values[row]); }, *field.values);
+      } else {
+        const std::string* word = field.words->word(row);
+        line += word != nullptr ? cell_of_word(*word) : "NA";
+      }
+      line += separator;
+    }
+    line.back() = '\n';
+    stream << line;
+  }
+}
+
+inline void write_named_table(std::ostream& stream, const Cloud& cloud, char separator) {
+  stream << 'x' << separator << 'y' << separator << 'z';
+  FieldNames names;
+  std::vector<TableField> fields;
+  for (const Field& field : cloud.fields) {
+    stream << separator << names.claim(table_column_name(field.name));
+    fields.push_back({&field.values, field.words.empty() ? nullptr : &field});
+  }
+  stream << '\n';
+  write_table_rows(stream, cloud, fields, separator);
+}
+
+inline void write_csv(std::ostream& stream, const Cloud& cloud) { write_named_table(stream, cloud, ','); }
+
+/// The names are a comment, and only there if fields need them, because many tools expect nothing but numbers.
+inline void write_xyz(std::ostream& stream, const Cloud& cloud) {
+  if (cloud.fields.empty()) return write_table_rows(stream, cloud, {}, ' ');
+  write_named_table(stream << "# ", cloud, ' ');
+}
+
+/// PTS has a place for an intensity and a colour, and for nothing else.
+inline std::vector<TableField> pts_fields(const Cloud& cloud) {
+  std::vector<TableField> fields;
+  for (const char* channel : {"red", "green", "blue"}) {
+    if (const Field* field = cloud.find_field(channel)) fields.push_back({&field->values});
+  }
+  if (fields.size() < 3) fields.clear();
+  if (const Field* intensity = cloud.find_field("intensity")) fields.insert(fields.begin(), {&intensity->values});
+  return fields;
+}
+
+inline void write_pts(std::ostream& stream, const Cloud& cloud) {
+  write_table_rows(stream << cloud.size() << '\n', cloud, pts_fields(cloud), ' ');
+}
+
+}  // namespace mrc::detail

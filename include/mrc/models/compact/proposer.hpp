@@ -1,0 +1,71 @@
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+#include <vector>
+
+#include "mrc/geometry/farthest_points.hpp"
+#include "mrc/models/compact/calibration.hpp"
+#include "mrc/models/compact/consensus_settings.hpp"
+#include "mrc/models/compact/loss.hpp"
+#include "mrc/models/proposal.hpp"
+
+namespace mrc {
+
+/// The compact model: the consensus of several views, with calibrated confidences.
+template <Backend B>
+class CompactProposer final : public Proposer {
+ public:
+  CompactProposer(B& backend, const Prior& prior, const ConsensusSettings& settings)
+      : backend_(&backend),
+        recipe_(prior.compact()),
+        settings_(settings),
+        network_(backend, prior),
+        calibration_(prior) {}
+
+  Proposal operator()(const std::vector<Point<float>>& scan, Size /*variant*/, Random& random,
+                      const InversionCallback& callback) override {
+    const Views views(*backend_, network_, recipe_, thinned(scan, random), settings_.views, random);
+    const bool refused = settings_.refuse_foreign && calibration_.is_foreign(views.summary());
+    // A refused scan still reports how the generator fits it, and for that one view is enough.
+    const Size count = refused ? 1 : settings_.views;
+    const auto decoded = views.decode(count, refused ? 0 : settings_.steps, settings_.jitter, callback);
+    if (!decoded) return {Status::cancelled};
+    const Consensus& consensus = *decoded;
+    if (!std::isfinite(consensus.diagonal)) throw Error("the prior's answer is not finite");
+    Proposal proposal{refused ? Status::refused : Status::completed,
+                      consensus.points,
+                      {},
+                      distances(*backend_, consensus.points, scan)};
+    for (Size i = 0; i < std::ssize(proposal.points); ++i) {
+      const float confidence = calibration_.confidence(evidence(consensus, i, proposal.gaps[i]), count);
+      const double error = (std::exp(consensus.log_errors[i]) - finest_error) * consensus.diagonal;
+      const bool beside_scan = proposal.gaps[i] < right_distance * consensus.diagonal;
+      const bool fuzz = beside_scan && error > most_error_per_gap * proposal.gaps[i];
+      proposal.confidences.push_back(confidence);
+      proposal.trusted.push_back(confidence >= settings_.min_confidence && !fuzz);
+    }
+    return proposal;
+  }
+
+ private:
+  static constexpr double most_error_per_gap = 0.8;
+
+  /// Every view samples the scan afresh, so a large one is first brought down to an even few thousand points.
+  std::vector<Point<float>> thinned(const std::vector<Point<float>>& scan, Random& random) {
+    constexpr Size drawn = 32768, kept = 4096;
+    if (std::ssize(scan) <= kept) return scan;
+    std::vector<Point<float>> some(std::min<Size>(std::ssize(scan), drawn));
+    for (Size i = 0; i < std::ssize(some); ++i)
+      some[i] = scan[some.size() < scan.size() ? random.below(std::ssize(scan)) : i];
+    return select(some, farthest_points(*backend_, ResidentCloud(*backend_, some).view(), kept / 2));
+  }
+
+  B* backend_;
+  CompactRecipe recipe_;
+  ConsensusSettings settings_;
+  CompactNetwork<B> network_;
+  Calibration calibration_;
+};
+
+}  // namespace mrc

@@ -1,0 +1,35 @@
+#pragma once
+
+// What each model proposes for a scan, in the networks' frame.
+
+#include <vector>
+
+#include "mrc/core/callback.hpp"
+#include "mrc/core/points.hpp"
+#include "mrc/core/random.hpp"
+
+namespace mrc {
+
+enum class Status {
+  completed,
+  refused,    ///< The scan is not of the kind that the prior knows, so nothing is added.
+  cancelled,  ///< By the callback; nothing is added.
+};
+
+struct Proposal {
+  Status status = Status::completed;
+  std::vector<Point<float>> points = {};
+  std::vector<float> confidences = {};  ///< NaN from the paper's model, which has none.
+  std::vector<float> gaps = {};         ///< To the scan.
+  std::vector<bool> trusted = {};       ///< Likely enough to be right, and to be nearer the truth than the scan is.
+};
+
+/// The prior's model is known only at run time.
+class Proposer {
+ public:
+  virtual ~Proposer() = default;
+  virtual Proposal operator()(const std::vector<Point<float>>& scan, Size variant, Random& random,
+                              const InversionCallback& callback) = 0;
+};
+
+}  // namespace mrc

@@ -1,0 +1,70 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <variant>
+
+#include "mrc/core/tensor.hpp"
+#include "mrc/prior/compact_settings.hpp"
+#include "mrc/prior/paper_settings.hpp"
+
+namespace mrc {
+
+/// A model's shape and how it is trained.
+template <class Model, class Training>
+struct RecipeOf {
+  Model model = {};
+  Training training = {};
+
+  bool operator==(const RecipeOf&) const = default;
+
+  void check() const {
+    model.check();
+    training.check();
+  }
+};
+
+using PaperRecipe = RecipeOf<PaperSettings, PaperTraining>;
+using CompactRecipe = RecipeOf<CompactSettings, CompactTraining>;
+using Recipe = std::variant<CompactRecipe, PaperRecipe>;
+
+/// What a prior was trained on.
+struct DataSummary {
+  Size clouds = 0;
+  std::uint64_t checksum = 0;  ///< Of the prepared clouds, so that a run cannot resume on other data unnoticed.
+  Frame frame;                 ///< Around all the clouds together.
+};
+
+/// Trained networks on the host. Copies share the weights, which never change, so threads can share a prior.
+struct Prior {
+  Recipe recipe;
+  DataSummary data;
+  Size steps = 0;  ///< Generator steps taken.
+  std::shared_ptr<const NamedTensors> weights;
+
+  bool is_compact() const { return std::holds_alternative<CompactRecipe>(recipe); }
+
+  /// Each throws std::invalid_argument for a prior of the other model, or one without weights.
+  const PaperRecipe& paper() const { return recipe_of<PaperRecipe>("paper"); }
+  const CompactRecipe& compact() const { return recipe_of<CompactRecipe>("compact"); }
+
+  Placement placement() const {
+    return std::visit([](const auto& each) { return each.training.placement; }, recipe);
+  }
+
+ private:
+  template <class Wanted>
+  const Wanted& recipe_of(const char* name) const {
+    detail::require(weights != nullptr && std::holds_alternative<Wanted>(recipe), "expected a prior of the ", name,
+                    " model");
+    return std::get<Wanted>(recipe);
+  }
+};
+
+/// All that training needs to continue exactly.
+struct Checkpoint {
+  Prior prior;
+  NamedTensors optimiser;
+};
+
+}  // namespace mrc
