@@ -62,7 +62,7 @@ inline Cloud read_cloud(const std::filesystem::path& path, int threads = 1) {
 
 /// As read_cloud, but delimited text may give only x and y, as a table of stems does; z is then 0.
 inline Cloud read_positions(const std::filesystem::path& path) {
-  return detail::input_cloud_format(path).read == detail::read_table ? detail::read_map(path) : read_cloud(path);
+  return detail::input_cloud_format(path).read == detail::read_text_cloud ? detail::read_map(path) : read_cloud(path);
 }
 
 /// Every cloud of a shapes x points x 3 NPY stack, or what read_cloud gives for any other file. Throws FileError.

@@ -48,10 +48,10 @@ inline constexpr std::array<CloudFormat, 14> cloud_formats{{
      .keeps_fields = true,
      .keeps_crs = true,
      .missing_library = has_laszip ? nullptr : laszip_missing},
-    {.extension = ".xyz", .read = read_table, .write = write_xyz, .keeps_fields = true, .keeps_words = true},
-    {.extension = ".txt", .read = read_table, .write = write_xyz, .keeps_fields = true, .keeps_words = true},
-    {.extension = ".asc", .read = read_table, .write = write_xyz, .keeps_fields = true, .keeps_words = true},
-    {.extension = ".csv", .read = read_table, .write = write_csv, .keeps_fields = true, .keeps_words = true},
+    {.extension = ".xyz", .read = read_text_cloud, .write = write_xyz, .keeps_fields = true, .keeps_words = true},
+    {.extension = ".txt", .read = read_text_cloud, .write = write_xyz, .keeps_fields = true, .keeps_words = true},
+    {.extension = ".asc", .read = read_text_cloud, .write = write_xyz, .keeps_fields = true, .keeps_words = true},
+    {.extension = ".csv", .read = read_text_cloud, .write = write_csv, .keeps_fields = true, .keeps_words = true},
     {.extension = ".pts", .read = read_pts, .write = write_pts},
     {.extension = ".bin", .read = read_kitti},
     {.extension = ".obj", .read_mesh = read_obj},
@@ -60,7 +60,7 @@ inline constexpr std::array<CloudFormat, 14> cloud_formats{{
 }};
 
 inline const CloudFormat* find_cloud_format(const std::filesystem::path& path) {
-  const std::string extension = lower_case(path.extension().string());
+  const std::string extension = extension_of(path);
   for (const CloudFormat& format : cloud_formats) {
     if (format.extension == extension) return &format;
   }

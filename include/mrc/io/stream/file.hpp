@@ -9,6 +9,7 @@
 #include <system_error>
 
 #include "mrc/core/error.hpp"
+#include "mrc/io/stream/text.hpp"
 
 namespace mrc {
 
@@ -25,6 +26,8 @@ class Unwritable : public Error {
  public:
   using Error::Error;
 };
+
+inline std::string extension_of(const std::filesystem::path& path) { return lower_case(path.extension().string()); }
 
 /// Streams keep no reason for a failure, but the system call under them leaves one in errno.
 inline std::string with_system_reason(const std::string& failure) {

@@ -18,8 +18,8 @@ using Cells = std::vector<std::string_view>;
 /// In the order in which they are tried: the comma is last because it is also a decimal mark.
 inline constexpr std::string_view table_separators = ";\t| ,";
 
-/// Trims and unquotes the cells. A space stands for any run of blanks. Stops one cell past the limit on columns.
-inline void split_cells(std::string_view line, char separator, Cells& cells) {
+/// Trims the cells. A space stands for any run of blanks. Stops one cell past the limit on columns.
+inline void split_keeping_quotes(std::string_view line, char separator, Cells& cells) {
   const auto separates = [&](char c) { return separator == ' ' ? is_blank(c) : c == separator; };
   cells.clear();
   if (separator == ' ') line = trim_blanks(line);
@@ -29,12 +29,18 @@ inline void split_cells(std::string_view line, char separator, Cells& cells) {
     std::size_t end = 0;
     while (end < line.size() && line[end] == '"') end = std::min(line.find('"', end + 1), line.size() - 1) + 1;
     while (end < line.size() && !separates(line[end])) ++end;
-    std::string_view cell = trim_blanks(line.substr(0, end));
-    if (cell.size() >= 2 && cell.front() == '"' && cell.back() == '"')
-      cell = trim_blanks(cell.substr(1, cell.size() - 2));
-    cells.push_back(cell);
+    cells.push_back(trim_blanks(line.substr(0, end)));
     if (end == line.size()) return;
     line.remove_prefix(end + 1);
+  }
+}
+
+inline bool is_quoted(std::string_view cell) { return cell.size() >= 2 && cell.front() == '"' && cell.back() == '"'; }
+
+inline void split_cells(std::string_view line, char separator, Cells& cells) {
+  split_keeping_quotes(line, separator, cells);
+  for (std::string_view& cell : cells) {
+    if (is_quoted(cell)) cell = trim_blanks(cell.substr(1, cell.size() - 2));
   }
 }
 
@@ -42,6 +48,10 @@ inline void split_cells(std::string_view line, char separator, Cells& cells) {
 inline bool is_formula(std::string_view text) {
   text.remove_prefix(std::min(text.find_first_not_of('\''), text.size()));
   return text.find_first_of("=+-@\t\r") == 0;
+}
+
+inline bool needs_quotes(std::string_view text) {
+  return text.empty() || is_formula(text) || text.find_first_of(",;\t\r\n\"") != std::string_view::npos;
 }
 
 /// Text in quotes, and behind an apostrophe if a spreadsheet would run it.

@@ -271,7 +271,7 @@ class TableReader {
   Cloud cloud_;
 };
 
-inline Cloud read_table(const std::filesystem::path& path) {
+inline Cloud read_text_cloud(const std::filesystem::path& path) {
   return TableReader(path, TableReader::Kind::cloud).read();
 }
 inline Cloud read_pts(const std::filesystem::path& path) { return TableReader(path, TableReader::Kind::pts).read(); }
