@@ -19,6 +19,7 @@ if(PROJECT_IS_TOP_LEVEL)
   set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")  # The kernels vectorise by hand, so -O3 would only cost build time.
   set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
   set(CMAKE_CXX_STANDARD 23)
+  set(CMAKE_CXX_STANDARD_REQUIRED ON)
   set(CMAKE_CXX_SCAN_FOR_MODULES OFF)  # It would end the unity builds, and add flags that clang-tidy rejects.
   set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
   list(APPEND CMAKE_PREFIX_PATH ${PROJECT_BINARY_DIR}/laszip)  # Where tools/build puts it.

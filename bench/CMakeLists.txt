@@ -5,7 +5,7 @@ target_link_libraries(mrc_bench_rows INTERFACE mrc::mrc benchmark::benchmark)
 
 set(NANOFLANN_BUILD_EXAMPLES OFF CACHE INTERNAL "")
 set(NANOFLANN_BUILD_TESTS OFF CACHE INTERNAL "")
-mrc_dependency(nanoflann github.com/jlblancoc/nanoflann v1.6.1 GIT_SHALLOW ON FIND_PACKAGE_ARGS)
+mrc_dependency(nanoflann github.com/jlblancoc/nanoflann 1.14.0 GIT_SHALLOW ON FIND_PACKAGE_ARGS)
 
 # peers.py loads these two. Only the peer gets its best flags, and in a library of its own they reach no other code.
 add_library(mrc_bench_nanoflann SHARED c_nanoflann.cpp)

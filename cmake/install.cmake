@@ -22,10 +22,13 @@ if(MRC_BUILD_TOOLS)
   set(one_search_path BUILD_WITH_INSTALL_RPATH ON INSTALL_RPATH_USE_LINK_PATH ON)
   set_target_properties(mrc PROPERTIES ${one_search_path} INSTALL_RPATH "$ORIGIN/../lib/mrc;$ORIGIN/../laszip/lib")
 
-  # The command takes along the libraries that a plain system lacks.
+  # The command takes along the libraries that a plain system lacks, or has too old.
   install(TARGETS mrc RUNTIME_DEPENDENCY_SET mrc_libraries DESTINATION bin)
   install(RUNTIME_DEPENDENCY_SET mrc_libraries DESTINATION lib/mrc
-    PRE_INCLUDE_REGEXES laszip lzf qhull PRE_EXCLUDE_REGEXES .)
+    PRE_INCLUDE_REGEXES laszip lzf qhull libstdc libgcc_s PRE_EXCLUDE_REGEXES .)
+  # CMake strips only what it built, and GCC's libraries may be mostly debugging symbols.
+  install(CODE "file(GLOB runtime \"\$ENV{DESTDIR}\${CMAKE_INSTALL_PREFIX}/lib/mrc/lib[gs]*.so.*\")
+    execute_process(COMMAND \"${CMAKE_STRIP}\" --strip-unneeded \${runtime} COMMAND_ERROR_IS_FATAL ANY)")
   if(MRC_CUDA)
     set_target_properties(cuda_engine PROPERTIES ${one_search_path} INSTALL_RPATH $ORIGIN)
     install(TARGETS cuda_engine DESTINATION lib/mrc OPTIONAL)
@@ -34,6 +37,8 @@ if(MRC_BUILD_TOOLS)
   foreach(package nlohmann-json3 libcli11 libstb liblzf libqhull liblaszip)
     install(FILES /usr/share/doc/${package}-dev/copyright DESTINATION ${licences_dir} RENAME ${package} OPTIONAL)
   endforeach()
+  install(FILES /usr/share/doc/libgcc-s1/copyright DESTINATION ${licences_dir} RENAME gcc-runtime OPTIONAL)
+  install(FILES /usr/share/common-licenses/GPL-3 DESTINATION ${licences_dir} OPTIONAL)
   if(EXISTS ${PROJECT_BINARY_DIR}/laszip/lib)
     install(FILES /usr/share/common-licenses/LGPL-2.1 DESTINATION ${licences_dir} RENAME liblaszip)
   endif()

@@ -3,6 +3,14 @@
 
 set(mrc_oldest_cuda 13.4)
 
+# An older compiler would fail deep in a header.
+set(mrc_oldest_GNU 16)
+set(mrc_oldest_Clang 22)
+if(CMAKE_CXX_COMPILER_VERSION VERSION_LESS "${mrc_oldest_${CMAKE_CXX_COMPILER_ID}}")
+  message(FATAL_ERROR "mrc needs GCC ${mrc_oldest_GNU} or clang ${mrc_oldest_Clang}, or later, but "
+    "${CMAKE_CXX_COMPILER} is version ${CMAKE_CXX_COMPILER_VERSION}. Name another in CXX, and configure a new folder.")
+endif()
+
 # mrc::mrc. Further arguments go to add_library.
 function(mrc_add_library include_dir)
   add_library(mrc::mrc INTERFACE IMPORTED ${ARGN})

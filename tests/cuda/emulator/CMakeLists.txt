@@ -7,13 +7,13 @@ target_link_libraries(mrc_emulator PRIVATE Boost::context)
 
 # Between them, the two builds run both forms of the warp reductions: that of sm_75 and that of later GPUs.
 function(mrc_add_emulated_program name sanitizer)
-  set(address_flags -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all)
+  set(address_flags ${mrc_sanitizers})
   set(thread_flags -fsanitize=thread)
   add_executable(${name} ${ARGN})
   target_link_libraries(${name} PRIVATE mrc_emulator mrc::mrc)
   target_compile_definitions(${name} PRIVATE MRC_CUDA_HAS_WARP_REDUCE=$<STREQUAL:${sanitizer},address>)
-  target_compile_options(${name} PRIVATE ${${sanitizer}_flags} -Og -g1 -fno-strict-aliasing)
-  target_link_options(${name} PRIVATE ${${sanitizer}_flags})
+  target_compile_options(${name} PRIVATE -fno-strict-aliasing)
+  mrc_sanitize(${name} ${${sanitizer}_flags})
   # clang-tidy needs to see each file once.
   if(sanitizer STREQUAL thread)
     set_target_properties(${name} PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
