@@ -8,6 +8,7 @@
 #include <variant>
 #include <vector>
 
+#include "mrc/cloud/faces.hpp"
 #include "mrc/cloud/field.hpp"
 #include "mrc/cloud/las_metadata.hpp"
 #include "mrc/core/points.hpp"
@@ -21,12 +22,13 @@ struct Cloud {
   Size dropped = 0;                      ///< Points left out on reading because a coordinate was NaN or infinite.
   std::optional<LasMetadata> las = {};   ///< The scale, offset and CRS of a cloud that came from LAS or LAZ.
   std::vector<Index> dropped_rows = {};  ///< Where in the file the dropped points were, from 0.
+  Faces faces = {};                      ///< Of a mesh, whose vertices the points are.
 
   Size size() const { return static_cast<Size>(points.size()); }
 
   /// Null if there is no field of that name.
   const Field* find_field(std::string_view name) const {
-    const auto found = std::find_if(fields.begin(), fields.end(), [&](const Field& f) { return f.name == name; });
+    const auto found = std::ranges::find(fields, name, &Field::name);
     return found == fields.end() ? nullptr : &*found;
   }
 

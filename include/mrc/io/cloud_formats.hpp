@@ -24,47 +24,46 @@
 
 namespace mrc::detail {
 
-/// What a format does not offer is null.
+/// What a format can hold besides the points.
+enum Holds : std::uint8_t { holds_fields = 1, holds_words = 2, holds_crs = 4 };
+
+using CloudReader = Cloud (*)(FileReader&, const ReadSettings&);
+
 struct CloudFormat {
   std::string_view extension;
-  Cloud (*read)(const std::filesystem::path&) = nullptr;
-  std::vector<Cloud> (*read_stack)(const std::filesystem::path&) = nullptr;
-  Mesh (*read_mesh)(const std::filesystem::path&) = nullptr;
+  CloudReader read;
   void (*write)(std::ostream&, const Cloud&) = nullptr;
-  bool keeps_fields = false;
-  bool keeps_words = false;
-  bool keeps_crs = false;
+  int holds = 0;
   const char* missing_library = nullptr;  ///< Why this build cannot write it.
 };
 
+inline constexpr CloudReader read_text_cloud = read_text<TableReader::Kind::cloud>;
+
 inline constexpr std::array<CloudFormat, 14> cloud_formats{{
-    {.extension = ".ply", .read = read_ply, .read_mesh = read_ply_mesh, .write = write_ply, .keeps_fields = true},
-    {.extension = ".npy", .read = read_npy, .read_stack = read_npy_stack, .write = write_npy},
-    {.extension = ".pcd", .read = read_pcd, .write = write_pcd, .keeps_fields = true},
-    {.extension = ".las", .read = read_las, .write = write_las, .keeps_fields = true, .keeps_crs = true},
-    {.extension = ".laz",
-     .read = read_las,
-     .write = write_laz,
-     .keeps_fields = true,
-     .keeps_crs = true,
-     .missing_library = has_laszip ? nullptr : laszip_missing},
-    {.extension = ".xyz", .read = read_text_cloud, .write = write_xyz, .keeps_fields = true, .keeps_words = true},
-    {.extension = ".txt", .read = read_text_cloud, .write = write_xyz, .keeps_fields = true, .keeps_words = true},
-    {.extension = ".asc", .read = read_text_cloud, .write = write_xyz, .keeps_fields = true, .keeps_words = true},
-    {.extension = ".csv", .read = read_text_cloud, .write = write_csv, .keeps_fields = true, .keeps_words = true},
-    {.extension = ".pts", .read = read_pts, .write = write_pts},
-    {.extension = ".bin", .read = read_kitti},
-    {.extension = ".obj", .read_mesh = read_obj},
-    {.extension = ".off", .read_mesh = read_off},
-    {.extension = ".stl", .read_mesh = read_stl},
+    {".ply", read_ply, write_ply, holds_fields},
+    {".npy", read_npy, write_npy},
+    {".pcd", read_pcd, write_pcd, holds_fields},
+    {".las", read_las, write_las, holds_fields | holds_crs},
+    {".laz", read_las, write_laz, holds_fields | holds_crs, has_laszip ? nullptr : laszip_missing},
+    {".xyz", read_text_cloud, write_xyz, holds_fields | holds_words},
+    {".txt", read_text_cloud, write_xyz, holds_fields | holds_words},
+    {".asc", read_text_cloud, write_xyz, holds_fields | holds_words},
+    {".csv", read_text_cloud, write_csv, holds_fields | holds_words},
+    {".pts", read_text<TableReader::Kind::pts>, write_pts},
+    {".bin", read_kitti},
+    {".obj", read_obj},
+    {".off", read_off},
+    {".stl", read_stl},
 }};
 
 inline const CloudFormat* find_cloud_format(const std::filesystem::path& path) {
-  const std::string extension = extension_of(path);
-  for (const CloudFormat& format : cloud_formats) {
-    if (format.extension == extension) return &format;
-  }
-  return nullptr;
+  const auto* format = std::ranges::find(cloud_formats, extension_of(path), &CloudFormat::extension);
+  return format == cloud_formats.end() ? nullptr : format;
+}
+
+inline bool holds(const std::filesystem::path& path, Holds what) {
+  const CloudFormat* format = find_cloud_format(path);
+  return format != nullptr && (format->holds & what) != 0;
 }
 
 [[noreturn]] inline void fail_on_extension(const std::filesystem::path& path, bool for_writing) {

@@ -1,18 +1,15 @@
 #pragma once
 
 #include <bit>
-#include <filesystem>
 
 #include "mrc/cloud/cloud.hpp"
-#include "mrc/io/stream/coordinates.hpp"
 #include "mrc/io/stream/input_checks.hpp"
 #include "mrc/io/stream/record_layout.hpp"
 
 namespace mrc::detail {
 
 /// Four floats for each point, and no header.
-inline Cloud read_kitti(const std::filesystem::path& path) {
-  FileReader reader(path);
+inline Cloud read_kitti(FileReader& reader, const ReadSettings&) {
   if (reader.peek(3) == "CCB") reader.fail("this is a CloudCompare project, not a KITTI scan; export it as PLY or LAS");
   RecordLayout layout(std::endian::little);
   for (int axis = 0; axis < 3; ++axis) layout.add_coordinate(axis, float{});
@@ -23,9 +20,7 @@ inline Cloud read_kitti(const std::filesystem::path& path) {
   }
   const Size count = reader.remaining() / layout.record_bytes();
   check_point_count(reader, count);
-  Cloud cloud = layout.read_packed(reader, count);
-  keep_finite_points(path, cloud);
-  return cloud;
+  return layout.read_packed(reader, count);
 }
 
 }  // namespace mrc::detail

@@ -82,10 +82,8 @@ class LasColumns {
       return lower;
     };
     if (const Field* field = cloud.find_field(name)) return field;
-    for (const Field& field : cloud.fields) {
-      if (letters(field.name) == letters(name)) return &field;
-    }
-    return nullptr;
+    const auto found = std::ranges::find(cloud.fields, letters(name), [&](const Field& f) { return letters(f.name); });
+    return found == cloud.fields.end() ? nullptr : &*found;
   }
 
  private:

@@ -25,9 +25,7 @@ struct LasDescriptor {
 
   static std::string describe(std::string_view name, const ScalarType& type) {
     std::string descriptor(bytes, '\0');
-    for (std::size_t code = 0; code < types.size(); ++code) {
-      if (types[code].index() == type.index()) descriptor[type_at] = static_cast<char>(code + 1);
-    }
+    descriptor[type_at] = 1 + (std::ranges::find(types, type.index(), &ScalarType::index) - types.begin());
     name.copy(&descriptor[name_at], name_bytes);
     return descriptor;
   }

@@ -6,6 +6,7 @@
 #include <limits>
 
 #include "mrc/cloud/cloud.hpp"
+#include "mrc/geometry/frame.hpp"
 #include "mrc/io/stream/file.hpp"
 
 namespace mrc::detail {
@@ -13,7 +14,7 @@ namespace mrc::detail {
 /// LAS stores a coordinate as a 32-bit count of steps from an offset.
 struct LasGrid {
   Point<double> scale, offset;
-  Point<double> min, max;  ///< Of the cloud.
+  Box box;  ///< Of the cloud.
 
   double steps(double coordinate, int axis) const { return std::rint((coordinate - offset[axis]) / scale[axis]); }
   double rounded(double coordinate, int axis) const { return steps(coordinate, axis) * scale[axis] + offset[axis]; }
@@ -21,35 +22,29 @@ struct LasGrid {
   bool holds(int axis) const {
     using Limits = std::numeric_limits<std::int32_t>;
     const auto fits = [](double count) { return count >= Limits::min() && count <= Limits::max(); };
-    return fits(steps(min[axis], axis)) && fits(steps(max[axis], axis));
+    return fits(steps(box.min[axis], axis)) && fits(steps(box.max[axis], axis));
   }
 };
 
 /// The grid that the cloud came with, or else the finest decimal one that leaves it room to double in size.
 inline LasGrid choose_las_grid(const Cloud& cloud) {
-  LasGrid grid{{}, {}, cloud.points.front(), cloud.points.front()};
-  for (const Point<double>& point : cloud.points) {
-    for (int axis = 0; axis < 3; ++axis) {
-      if (!std::isfinite(point[axis])) throw Unwritable("LAS cannot hold a NaN or infinite coordinate");
-      grid.min[axis] = std::min(grid.min[axis], point[axis]);
-      grid.max[axis] = std::max(grid.max[axis], point[axis]);
-    }
-  }
-  const auto centre = [&](int axis) { return grid.min[axis] / 2 + grid.max[axis] / 2; };
+  if (!all_finite(cloud.points)) throw Unwritable("LAS cannot hold a NaN or infinite coordinate");
+  LasGrid grid{{}, {}, bounds(cloud.points)};
+  const Point<double> centre = grid.box.centre();
   if (cloud.las) {
     grid.scale = cloud.las->scale;
     grid.offset = cloud.las->offset;
   } else {
     double reach = 1;
     for (int axis = 0; axis < 3; ++axis) {
-      grid.offset[axis] = std::round(centre(axis));
-      reach = std::max({reach, grid.max[axis] - grid.offset[axis], grid.offset[axis] - grid.min[axis]});
+      grid.offset[axis] = std::round(centre[axis]);
+      reach = std::max({reach, grid.box.max[axis] - grid.offset[axis], grid.offset[axis] - grid.box.min[axis]});
     }
     grid.scale.fill(std::pow(10.0, std::ceil(std::log10(reach)) - 9));
   }
   for (int axis = 0; axis < 3; ++axis) {
     // Moving by whole steps keeps the measured points on the grid.
-    if (!grid.holds(axis)) grid.offset[axis] = grid.rounded(centre(axis), axis);
+    if (!grid.holds(axis)) grid.offset[axis] = grid.rounded(centre[axis], axis);
     if (!grid.holds(axis))
       throw Unwritable(join("the cloud is too long in ", "xyz"[axis], " for its LAS scale of ", grid.scale[axis]));
   }

@@ -15,7 +15,7 @@ inline std::optional<Size> read_laz_chunk_count(FileReader& reader, const LasHea
   const Size file_bytes = reader.offset() + reader.remaining();
   const auto number_at = [&]<class T>(T, Size at) {
     reader.seek(at);
-    return load_little_endian<T>(reader.take(sizeof(T)).data());
+    return reader.take<T>();
   };
   Size table = number_at(Size{}, header.points_start);
   if (table == -1) table = number_at(Size{}, file_bytes - 8);  // From a writer that could not seek.

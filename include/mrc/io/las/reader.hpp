@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <bit>
 #include <cstdint>
-#include <filesystem>
 #include <span>
 #include <string>
 #include <utility>
@@ -11,10 +10,10 @@
 
 #include "mrc/cloud/cloud.hpp"
 #include "mrc/cloud/field_names.hpp"
+#include "mrc/core/thread_pool.hpp"
 #include "mrc/io/las/extra_bytes.hpp"
 #include "mrc/io/las/header.hpp"
 #include "mrc/io/las/laz_blocks.hpp"
-#include "mrc/io/stream/coordinates.hpp"
 #include "mrc/io/stream/record_layout.hpp"
 
 namespace mrc::detail {
@@ -22,14 +21,14 @@ namespace mrc::detail {
 /// Reads LAS and LAZ alike, since the header says which it is. Every attribute becomes a field.
 class LasReader {
  public:
-  explicit LasReader(const std::filesystem::path& path)
-      : reader_(path),
+  explicit LasReader(FileReader& reader)
+      : reader_(reader),
         header_(read_las_header(reader_)),
         attributes_(las_standard_attributes(header_.metadata.point_format)) {
     add_extra_attributes();
   }
 
-  Cloud read(int threads = 1) {
+  Cloud read(int threads) {
     RecordLayout layout(std::endian::little);
     for (int axis = 0; axis < 3; ++axis) layout.add_coordinate(axis, std::int32_t{});
     for (const LasAttribute& attribute : attributes_) {
@@ -41,7 +40,6 @@ class LasReader {
     for (std::size_t index = 0; index < attributes_.size(); ++index) {
       if (attributes_[index].is_scaled()) apply_scale(attributes_[index], cloud.fields[index]);
     }
-    keep_finite_points(reader_.path(), cloud);
     cloud.las = std::move(header_.metadata);
     return cloud;
   }
@@ -74,7 +72,6 @@ class LasReader {
 
   Cloud read_plain(const RecordLayout& layout) {
     check_claimed_rows(reader_, header_.count, "point", header_.point_bytes);
-    check_point_count(reader_, header_.count);
     const Size room = (header_.points_end - header_.points_start) / header_.point_bytes;
     if (room < header_.count) reader_.fail("damaged: the points run into the extended records");
     Cloud cloud = layout.reserve(header_.count);
@@ -111,11 +108,13 @@ class LasReader {
     field.values = std::move(values);
   }
 
-  FileReader reader_;
+  FileReader& reader_;
   LasHeader header_;
   std::vector<LasAttribute> attributes_;
 };
 
-inline Cloud read_las(const std::filesystem::path& path) { return LasReader(path).read(); }
+inline Cloud read_las(FileReader& reader, const ReadSettings& settings) {
+  return LasReader(reader).read(thread_count(settings.threads));
+}
 
 }  // namespace mrc::detail

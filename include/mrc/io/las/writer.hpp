@@ -103,8 +103,8 @@ class LasWriter {
     for (int axis = 0; axis < 3; ++axis) {
       put(las_at::scale + Size{8} * axis, grid_.scale[axis]);
       put(las_at::offset + Size{8} * axis, grid_.offset[axis]);
-      put(las_at::bounds + Size{16} * axis, grid_.rounded(grid_.max[axis], axis));
-      put(las_at::bounds + Size{16} * axis + 8, grid_.rounded(grid_.min[axis], axis));
+      put(las_at::bounds + Size{16} * axis, grid_.rounded(grid_.box.max[axis], axis));
+      put(las_at::bounds + Size{16} * axis + 8, grid_.rounded(grid_.box.min[axis], axis));
     }
     put_counts(bytes);
     put_record_places(bytes, points_end);

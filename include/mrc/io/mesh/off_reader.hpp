@@ -1,17 +1,12 @@
 #pragma once
 
-#include <cstdint>
-#include <filesystem>
-#include <string_view>
-#include <vector>
-
-#include "mrc/io/mesh/text.hpp"
+#include "mrc/cloud/cloud.hpp"
 #include "mrc/io/stream/text_lines.hpp"
+#include "mrc/io/stream/text_values.hpp"
 
 namespace mrc::detail {
 
-inline Mesh read_off(const std::filesystem::path& path) {
-  FileReader reader(path);
+inline Cloud read_off(FileReader& reader, const ReadSettings&) {
   TextLines lines(reader);
   const auto next_line = [&] {
     const auto line = lines.next();
@@ -25,22 +20,22 @@ inline Mesh read_off(const std::filesystem::path& path) {
     reader.fail("not an OFF file: it starts with ", excerpt(text));
   text.remove_prefix(prefix + 3);
   if (text.empty()) text = next_line();
-  const Size vertices = take_number<std::uint32_t>(reader, text, "the number of vertices");
-  const Size faces = take_number<std::uint32_t>(reader, text, "the number of faces");
+  const Size vertices = take_value<std::uint32_t>(reader, text, "vertex count");
+  const Size faces = take_value<std::uint32_t>(reader, text, "face count");
 
-  Mesh mesh;
-  for (Size vertex = 0; vertex < vertices; ++vertex) add_text_vertex(reader, next_line(), mesh);
-  std::vector<Size> corners;
-  for (Size face = 0; face < faces; ++face) {
+  Cloud cloud;
+  while (cloud.size() < vertices) {
     text = next_line();
-    corners.clear();
-    for (auto left = take_number<std::uint32_t>(reader, text, "the number of corners"); left > 0; --left) {
-      corners.push_back(take_number<Size>(reader, text, "a vertex number"));
-    }
-    mesh.add_polygon(corners);
+    cloud.points.push_back(take_point(reader, text));
+  }
+  while (cloud.faces.size() < faces) {
+    text = next_line();
+    for (auto left = take_value<std::uint32_t>(reader, text, "corner count"); left > 0; --left)
+      cloud.faces.corners.push_back(take_value<Index>(reader, text, "corner"));
+    cloud.faces.close();
   }
   if (const auto line = lines.next()) reader.fail_on_line("more rows than the header counts: ", excerpt(*line));
-  return mesh;
+  return cloud;
 }
 
 }  // namespace mrc::detail

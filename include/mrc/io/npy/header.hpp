@@ -1,11 +1,9 @@
 #pragma once
 
-#include <array>
 #include <bit>
 #include <cstdint>
 #include <string>
 #include <string_view>
-#include <utility>
 #include <vector>
 
 #include "mrc/io/stream/file_reader.hpp"
@@ -15,18 +13,6 @@
 namespace mrc::detail {
 
 inline constexpr std::string_view npy_signature = "\x93NUMPY";
-
-inline constexpr std::array<std::pair<std::string_view, ScalarType>, 11> npy_types{{{"i1", std::int8_t{}},
-                                                                                    {"u1", std::uint8_t{}},
-                                                                                    {"i2", std::int16_t{}},
-                                                                                    {"u2", std::uint16_t{}},
-                                                                                    {"i4", std::int32_t{}},
-                                                                                    {"u4", std::uint32_t{}},
-                                                                                    {"i8", std::int64_t{}},
-                                                                                    {"u8", std::uint64_t{}},
-                                                                                    {"f2", Float16{}},
-                                                                                    {"f4", float{}},
-                                                                                    {"f8", double{}}}};
 
 struct NpyHeader {
   ScalarType type;
@@ -56,12 +42,9 @@ inline void parse_npy_type(const FileReader& reader, std::string_view text, NpyH
   if (code.starts_with('>')) header.order = std::endian::big;
   if (code.find_first_of("<>|=") == 0) code.remove_prefix(1);
   if (code == "O") reader.fail("the array holds pickled Python objects; save a plain array of numbers, N x 3");
-  for (const auto& [name, type] : npy_types) {
-    if (code != name) continue;
-    header.type = type;
-    return;
-  }
-  reader.fail("the array's type is ", excerpt(text), "; expected float16, float32, float64 or integers");
+  const auto type = find_scalar_type(scalar_codes, code);
+  if (!type) reader.fail("the array's type is ", excerpt(text), "; expected float16, float32, float64 or integers");
+  header.type = *type;
 }
 
 inline std::vector<Size> parse_npy_shape(const FileReader& reader, std::string_view text) {
@@ -86,8 +69,7 @@ inline NpyHeader read_npy_header(FileReader& reader) {
   if (!reader.accept(npy_signature)) reader.fail("not an NPY file: it starts with ", excerpt(reader.peek(8)));
   const int major = static_cast<unsigned char>(reader.take(2).front());
   if (major < 1 || major > 3) reader.fail("NPY version ", major, " is not supported; versions 1 to 3 are");
-  const Size length = major == 1 ? load_scalar<std::uint16_t>(reader.take(2).data(), std::endian::little)
-                                 : load_scalar<std::uint32_t>(reader.take(4).data(), std::endian::little);
+  const Size length = major == 1 ? reader.take<std::uint16_t>() : reader.take<std::uint32_t>();
   if (length > longest_header) reader.fail("damaged: the NPY header claims to be ", length, " bytes long");
   const std::string_view dictionary = reader.take(length);
 

@@ -1,15 +1,12 @@
 #pragma once
 
 #include <algorithm>
-#include <filesystem>
 #include <string>
 #include <utility>
 #include <vector>
 
 #include "mrc/cloud/cloud.hpp"
 #include "mrc/io/npy/header.hpp"
-#include "mrc/io/stream/coordinates.hpp"
-#include "mrc/io/stream/file_reader.hpp"
 #include "mrc/io/stream/input_checks.hpp"
 #include "mrc/io/stream/record_layout.hpp"
 
@@ -18,7 +15,7 @@ namespace mrc::detail {
 /// Reads an array of points x columns, or of shapes x points x columns.
 class NpyReader {
  public:
-  explicit NpyReader(const std::filesystem::path& path) : reader_(path), header_(read_npy_header(reader_)) {
+  explicit NpyReader(FileReader& reader) : reader_(reader), header_(read_npy_header(reader_)) {
     check_shape();
     check_size();
   }
@@ -36,14 +33,7 @@ class NpyReader {
     for (Size column = 3; column < columns(); ++column)
       layout.add_field("column_" + std::to_string(column), header_.type);
 
-    std::vector<Cloud> clouds = header_.fortran_order ? read_by_column(layout) : read_by_row(layout);
-    for (Size shape = 0; shape < shapes(); ++shape) {
-      drop_non_finite(clouds[shape]);
-      if (!clouds[shape].points.empty()) continue;
-      reader_.fail(shapes() > 1 ? join("cloud ", shape, " of the stack: ") : "", "all ", rows(),
-                   " points have a NaN or infinite coordinate");
-    }
-    return clouds;
+    return header_.fortran_order ? read_by_column(layout) : read_by_row(layout);
   }
 
  private:
@@ -54,7 +44,7 @@ class NpyReader {
   void check_shape() const {
     const std::string found = "the array's shape is " + header_.shape_text();
     const std::vector<Size>& shape = header_.shape;
-    if (std::count(shape.begin(), shape.end(), 0) > 0) reader_.fail("the cloud has no points: ", found);
+    if (std::ranges::contains(shape, 0)) reader_.fail("the cloud has no points: ", found);
     if (shape.size() < 2 || shape.size() > 3 || columns() < 3) {
       reader_.fail(found, "; expected points x 3 or shapes x points x 3");
     }
@@ -104,11 +94,10 @@ class NpyReader {
     return clouds;
   }
 
-  FileReader reader_;
+  FileReader& reader_;
   NpyHeader header_;
 };
 
-inline Cloud read_npy(const std::filesystem::path& path) { return NpyReader(path).read_one(); }
-inline std::vector<Cloud> read_npy_stack(const std::filesystem::path& path) { return NpyReader(path).read_all(); }
+inline Cloud read_npy(FileReader& reader, const ReadSettings&) { return NpyReader(reader).read_one(); }
 
 }  // namespace mrc::detail

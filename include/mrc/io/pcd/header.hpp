@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <array>
-#include <cstdint>
 #include <map>
 #include <string>
 #include <string_view>
@@ -14,18 +13,6 @@
 #include "mrc/io/stream/text_lines.hpp"
 
 namespace mrc::detail {
-
-/// Each TYPE with its SIZE.
-inline constexpr std::array<std::pair<std::string_view, ScalarType>, 10> pcd_types{{{"I1", std::int8_t{}},
-                                                                                    {"U1", std::uint8_t{}},
-                                                                                    {"I2", std::int16_t{}},
-                                                                                    {"U2", std::uint16_t{}},
-                                                                                    {"I4", std::int32_t{}},
-                                                                                    {"U4", std::uint32_t{}},
-                                                                                    {"I8", std::int64_t{}},
-                                                                                    {"U8", std::uint64_t{}},
-                                                                                    {"F4", float{}},
-                                                                                    {"F8", double{}}}};
 
 /// Viewers find normals by name, and PCD's names are not those of the other formats.
 inline constexpr std::array<std::pair<std::string_view, std::string_view>, 3> pcd_normal_names{
@@ -59,7 +46,7 @@ inline PcdEntries read_pcd_entries(const FileReader& reader, TextLines& lines) {
     check_header_size(reader);
     std::string_view text = *line;
     const std::string keyword = lower_case(take_word(text));
-    if (std::count(keywords.begin(), keywords.end(), keyword) == 0)
+    if (!std::ranges::contains(keywords, keyword))
       reader.fail_on_line("expected a PCD header line, found ", excerpt(*line));
     for (auto word = take_word(text); !word.empty(); word = take_word(text)) entries[keyword].emplace_back(word);
     if (keyword == "data") return entries;
@@ -84,14 +71,12 @@ inline std::vector<PcdField> parse_pcd_fields(const FileReader& reader, PcdEntri
   Size columns = 0;
   for (std::size_t index = 0; index < names.size(); ++index) {
     const std::string code = types[index] + sizes[index];
-    const auto known =
-        std::find_if(pcd_types.begin(), pcd_types.end(), [&](const auto& type) { return type.first == code; });
-    if (known == pcd_types.end())
-      reader.fail("the field ", excerpt(names[index]), " has the unknown type ", excerpt(code));
+    const auto type = find_scalar_type(scalar_codes, lower_case(code));
+    if (!type) reader.fail("the field ", excerpt(names[index]), " has the unknown type ", excerpt(code));
     const Size count = parse_pcd_count(reader, counts[index]);
     if (count > most_columns - columns) reader.fail("more values in a point than the limit of ", most_columns);
     columns += count;
-    fields.push_back({names[index], known->second, count});
+    fields.push_back({names[index], *type, count});
   }
   return fields;
 }

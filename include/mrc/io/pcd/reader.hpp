@@ -4,7 +4,6 @@
 #include <array>
 #include <bit>
 #include <cstdint>
-#include <filesystem>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -23,14 +22,12 @@ namespace mrc::detail {
 
 class PcdReader {
  public:
-  explicit PcdReader(const std::filesystem::path& path)
-      : reader_(path), lines_(reader_), header_(read_pcd_header(reader_, lines_)) {
+  explicit PcdReader(FileReader& reader) : reader_(reader), lines_(reader_), header_(read_pcd_header(reader_, lines_)) {
     const std::array axes{&find_coordinate("x"), &find_coordinate("y"), &find_coordinate("z")};
     for (const PcdField& field : header_.fields) {
-      const auto axis = static_cast<int>(std::find(axes.begin(), axes.end(), &field) - axes.begin());
+      const auto axis = static_cast<int>(std::ranges::find(axes, &field) - axes.begin());
       if (axis < 3) {
         layout_.add_coordinate(axis, field.type);
-        has_float_coordinates_ = has_float_coordinates_ && std::holds_alternative<float>(field.type);
       } else {
         add_to_layout(field);
       }
@@ -40,8 +37,7 @@ class PcdReader {
   Cloud read() {
     const bool is_ascii = header_.encoding == "ascii";
     Cloud cloud = is_ascii ? read_ascii() : read_binary();
-    keep_finite_points(reader_.path(), cloud);
-    if (is_ascii && has_float_coordinates_) round_to_float_if_harmless(cloud);
+    if (is_ascii && layout_.has_float_coordinates()) round_to_float_if_harmless(cloud);
     unpack_colour(cloud, "rgb", 3);
     unpack_colour(cloud, "rgba", 4);
     return cloud;
@@ -84,13 +80,14 @@ class PcdReader {
     Size column = 0;
     for (const PcdField& field : header_.fields) {
       for (Size item = 0; item < field.count; ++item) {
-        const std::string_view word = take_word(text);
-        if (word.empty()) reader_.fail_on_line("the row ends without a value for ", excerpt(field.name));
-        if (field.is_padding() || layout_.parse(column++, word, row, cloud)) continue;
-        reader_.fail_on_line(excerpt(word), " is not a valid value for ", excerpt(field.name));
+        if (field.is_padding()) {
+          take_word(text);
+        } else {
+          layout_.parse(reader_, text, column++, row, cloud);
+        }
       }
     }
-    if (!text.empty()) reader_.fail_on_line("the row has more values than the header has fields: ", excerpt(text));
+    check_row_end(reader_, text);
   }
 
   Cloud read_binary() {
@@ -105,8 +102,8 @@ class PcdReader {
 
   /// The data is stored field by field. PCL leaves padding out of it; other writers keep it.
   Cloud read_compressed() {
-    const Size packed_bytes = load_little_endian<std::uint32_t>(reader_.take(4).data());
-    const Size bytes = load_little_endian<std::uint32_t>(reader_.take(4).data());
+    const Size packed_bytes = reader_.take<std::uint32_t>();
+    const Size bytes = reader_.take<std::uint32_t>();
     const bool has_padding = bytes == header_.points * layout_.record_bytes();
     const auto stride = [&](const PcdField& field) {
       return field.is_padding() && !has_padding ? 0 : field.count * byte_size(field.type);
@@ -144,14 +141,13 @@ class PcdReader {
     }
   }
 
-  FileReader reader_;
+  FileReader& reader_;
   TextLines lines_;
   PcdHeader header_;
   RecordLayout layout_{std::endian::little};
   FieldNames names_;
-  bool has_float_coordinates_ = true;
 };
 
-inline Cloud read_pcd(const std::filesystem::path& path) { return PcdReader(path).read(); }
+inline Cloud read_pcd(FileReader& reader, const ReadSettings&) { return PcdReader(reader).read(); }
 
 }  // namespace mrc::detail

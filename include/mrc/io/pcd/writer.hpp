@@ -42,7 +42,7 @@ inline std::string pcd_field_name(std::string name) {
   for (const auto& [in_file, in_cloud] : pcd_normal_names) {
     if (name == in_cloud) return std::string(in_file);
   }
-  std::replace(name.begin(), name.end(), '#', '_');
+  std::ranges::replace(name, '#', '_');
   name = without_blanks(name);
   return name == "_" ? "__" : name;  // One underscore means padding.
 }
@@ -51,10 +51,9 @@ inline std::string pcd_field_name(std::string name) {
 inline void write_pcd(std::ostream& stream, const Cloud& cloud) {
   std::string names, sizes, types, counts;
   const auto declare = [&](std::string_view name, const ScalarType& type) {
-    const auto matches = [&](const auto& known) { return known.second.index() == type.index(); };
-    const std::string_view code = std::find_if(pcd_types.begin(), pcd_types.end(), matches)->first;
+    const std::string_view code = scalar_codes[type.index()];
     names.append(" ").append(name);
-    types.append(" ").append(code.substr(0, 1));
+    types += {' ', static_cast<char>(code[0] - 'a' + 'A')};
     sizes.append(" ").append(code.substr(1));
     counts.append(" 1");
   };
@@ -68,7 +67,7 @@ inline void write_pcd(std::ostream& stream, const Cloud& cloud) {
   FieldNames unique;
   std::vector<StoredField> fields;
   for (const Field& field : cloud.fields) {
-    if (std::count(channels.begin(), channels.end(), &field) == 0) {
+    if (!std::ranges::contains(channels, &field)) {
       fields.push_back({&field.values, type_of(field.values)});
       declare(unique.claim(pcd_field_name(field.name)), fields.back().type);
     } else if (field.name == "red") {
@@ -80,10 +79,7 @@ inline void write_pcd(std::ostream& stream, const Cloud& cloud) {
          << types << "\nCOUNT" << counts << "\nWIDTH " << cloud.size() << "\nHEIGHT 1\nVIEWPOINT 0 0 0 1 0 0 0\nPOINTS "
          << cloud.size() << "\nDATA " << (as_floats ? "binary\n" : "ascii\n");
   if (as_floats) return write_records(stream, cloud.points, coordinates, fields);
-  std::vector<TableField> columns;
-  columns.reserve(fields.size());
-  for (const StoredField& field : fields) columns.push_back({field.values});
-  write_table_rows(stream, cloud, columns, ' ');
+  write_table_rows(stream, cloud, fields, ' ');
 }
 
 }  // namespace mrc::detail

@@ -9,35 +9,21 @@
 #include <string_view>
 #include <vector>
 
-#include "mrc/io/stream/file_reader.hpp"
 #include "mrc/io/stream/input_checks.hpp"
-#include "mrc/io/stream/scalar.hpp"
-#include "mrc/io/stream/text.hpp"
 
 namespace mrc::detail {
 
-struct PlyType {
-  std::string_view name;
-  std::string_view alias;
-  ScalarType type;
-};
-
 /// The 64-bit integers are not part of PLY, but some programs write them.
-inline constexpr std::array<PlyType, 10> ply_types{{{"char", "int8", std::int8_t{}},
-                                                    {"uchar", "uint8", std::uint8_t{}},
-                                                    {"short", "int16", std::int16_t{}},
-                                                    {"ushort", "uint16", std::uint16_t{}},
-                                                    {"int", "int32", std::int32_t{}},
-                                                    {"uint", "uint32", std::uint32_t{}},
-                                                    {"long", "int64", std::int64_t{}},
-                                                    {"ulong", "uint64", std::uint64_t{}},
-                                                    {"float", "float32", float{}},
-                                                    {"double", "float64", double{}}}};
+inline constexpr ScalarNames ply_types{"char", "uchar", "short", "ushort", "int",   "uint",
+                                       "long", "ulong", "",      "float",  "double"};
+inline constexpr ScalarNames ply_type_aliases{"int8",  "uint8",  "int16", "uint16",  "int32",  "uint32",
+                                              "int64", "uint64", "",      "float32", "float64"};
 
 struct PlyProperty {
   std::string name;
   ScalarType type;
   std::optional<ScalarType> length_type;  ///< Only a list has one.
+  bool holds_corners = false;
 };
 
 struct PlyElement {
@@ -46,7 +32,7 @@ struct PlyElement {
   std::vector<PlyProperty> properties;
 
   bool has_lists() const {
-    return std::any_of(properties.begin(), properties.end(), [](const PlyProperty& p) { return p.length_type; });
+    return std::ranges::any_of(properties, [](const auto& p) { return p.length_type.has_value(); });
   }
 };
 
@@ -68,14 +54,13 @@ inline std::optional<std::string_view> next_ply_line(FileReader& reader, char li
 }
 
 inline ScalarType parse_ply_type(const FileReader& reader, std::string_view word) {
-  const std::string name = lower_case(word);
-  for (const PlyType& known : ply_types) {
-    if (name == known.name || name == known.alias) return known.type;
+  for (const ScalarNames& names : {ply_types, ply_type_aliases}) {
+    if (const auto type = find_scalar_type(names, lower_case(word))) return *type;
   }
   reader.fail_on_line("unknown property type ", excerpt(word));
 }
 
-inline PlyProperty parse_ply_property(const FileReader& reader, std::string_view text) {
+inline PlyProperty parse_ply_property(const FileReader& reader, std::string_view text, const PlyElement& element) {
   PlyProperty property;
   std::string_view type = take_word(text);
   if (lower_case(type) == "list") {
@@ -86,6 +71,7 @@ inline PlyProperty parse_ply_property(const FileReader& reader, std::string_view
   property.name = take_word(text);
   if (property.name.empty()) reader.fail_on_line("the property has no name");
   for (auto word = take_word(text); !word.empty(); word = take_word(text)) property.name.append("_").append(word);
+  property.holds_corners = element.name == "face" && property.name.starts_with("vertex_ind");
   return property;
 }
 
@@ -116,7 +102,7 @@ inline char read_ply_signature(FileReader& reader) {
     reader.fail("not a PLY file: it starts with ", excerpt(start), ", not 'ply'");
 
   const std::string_view gap = rest.substr(0, rest.size() - skip_blanks(rest).size());
-  const char line_end = gap.find('\n') == std::string_view::npos && gap.ends_with('\r') ? '\r' : '\n';
+  const char line_end = !gap.contains('\n') && gap.ends_with('\r') ? '\r' : '\n';
   next_ply_line(reader, line_end);
   return line_end;
 }
@@ -141,7 +127,7 @@ inline PlyHeader read_ply_header(FileReader& reader) {
       header.elements.push_back(parse_ply_element(reader, text));
     } else if (keyword == "property") {
       if (header.elements.empty()) reader.fail_on_line("a property comes before any element");
-      header.elements.back().properties.push_back(parse_ply_property(reader, text));
+      header.elements.back().properties.push_back(parse_ply_property(reader, text, header.elements.back()));
     } else if (keyword != "comment" && keyword != "obj_info") {
       reader.fail_on_line("expected a header line or end_header, found ", excerpt(*line));
     }

@@ -1,9 +1,7 @@
 #pragma once
 
-#include <algorithm>
 #include <ostream>
 #include <string>
-#include <string_view>
 #include <type_traits>
 #include <variant>
 #include <vector>
@@ -22,22 +20,18 @@ inline ScalarType ply_type_of(const Column& values) {
       values);
 }
 
-inline std::string_view ply_type_name(const ScalarType& type) {
-  const auto matches = [&](const PlyType& known) { return known.type.index() == type.index(); };
-  return std::find_if(ply_types.begin(), ply_types.end(), matches)->name;
-}
-
 /// Binary, little endian.
 inline void write_ply(std::ostream& stream, const Cloud& cloud) {
   const ScalarType coordinates = coordinate_type(cloud.points);
   stream << "ply\nformat binary_little_endian 1.0\nelement vertex " << cloud.size() << '\n';
-  for (const char axis : {'x', 'y', 'z'}) stream << "property " << ply_type_name(coordinates) << ' ' << axis << '\n';
+  for (const char axis : {'x', 'y', 'z'})
+    stream << "property " << ply_types[coordinates.index()] << ' ' << axis << '\n';
 
   std::vector<StoredField> fields;
   FieldNames names;
   for (const Field& field : cloud.fields) {
     fields.push_back({&field.values, ply_type_of(field.values)});
-    stream << "property " << ply_type_name(fields.back().type) << ' ' << names.claim(without_blanks(field.name))
+    stream << "property " << ply_types[fields.back().type.index()] << ' ' << names.claim(without_blanks(field.name))
            << '\n';
   }
   stream << "end_header\n";

@@ -2,57 +2,54 @@
 
 #include <algorithm>
 #include <cmath>
-#include <filesystem>
-#include <limits>
 #include <variant>
 
 #include "mrc/cloud/cloud.hpp"
 #include "mrc/geometry/frame.hpp"
-#include "mrc/io/stream/file.hpp"
 
 // What the formats do alike to coordinates.
 namespace mrc::detail {
 
-/// Removes the points that have a NaN or infinite coordinate, with their field values, and counts them.
+/// Leaves out the faces that have a dropped corner.
+inline Faces renumber_faces(const Faces& faces, const std::vector<Index>& dropped_rows) {
+  Faces kept;
+  for (Size face = 0; face < faces.size(); ++face) {
+    if (std::ranges::any_of(faces[face], [&](Index row) { return std::ranges::binary_search(dropped_rows, row); }))
+      continue;
+    for (const Index row : faces[face])
+      kept.corners.push_back(row - (std::ranges::lower_bound(dropped_rows, row) - dropped_rows.begin()));
+    kept.close();
+  }
+  return kept;
+}
+
+/// Removes the points that have a NaN or infinite coordinate, with their field values and faces, and counts them.
 inline void drop_non_finite(Cloud& cloud) {
   if (all_finite(cloud.points)) return;
 
-  const Size stored = cloud.size();
-  for (Index row = 0; row < stored; ++row) {
-    if (!mrc::is_finite(cloud.points[row])) cloud.dropped_rows.push_back(row);
-  }
+  std::vector<Index> kept;
+  for (Index row = 0; row < cloud.size(); ++row)
+    (mrc::is_finite(cloud.points[row]) ? kept : cloud.dropped_rows).push_back(row);
   const auto compact = [&](auto& column) {
-    Size kept = 0;
-    for (Size row = 0; row < stored; ++row) {
-      if (mrc::is_finite(cloud.points[row])) column[kept++] = column[row];
-    }
-    return kept;
+    for (std::size_t row = 0; row < kept.size(); ++row) column[row] = column[kept[row]];
+    column.resize(kept.size());
   };
   for (Field& field : cloud.fields) std::visit(compact, field.values);
-  cloud.resize(compact(cloud.points));
-  cloud.dropped += stored - cloud.size();
-}
-
-/// Throws FileError if that leaves none.
-inline void keep_finite_points(const std::filesystem::path& path, Cloud& cloud) {
-  if (cloud.points.empty()) throw FileError(path, "the cloud has no points");
-  drop_non_finite(cloud);
-  if (cloud.points.empty())
-    throw FileError(path, join("all ", cloud.dropped, " points have a NaN or infinite coordinate"));
+  compact(cloud.points);
+  cloud.dropped = std::ssize(cloud.dropped_rows);
+  cloud.faces = renumber_faces(cloud.faces, cloud.dropped_rows);
 }
 
 /// Whether rounding to float moves no point by more than a millionth of the cloud's extent.
 inline bool is_float_harmless(const Cloud& cloud) {
-  double extent = 0;
+  Box box;
   double largest_move = 0;
   for (const Point<double>& point : cloud.points) {
-    for (int axis = 0; axis < 3; ++axis) {
-      if (std::abs(point[axis]) > std::numeric_limits<float>::max()) return false;
-      extent = std::max(extent, std::abs(point[axis] - cloud.points[0][axis]));
-      largest_move = std::max(largest_move, std::abs(point[axis] - static_cast<float>(point[axis])));
-    }
+    if (!mrc::is_finite(point)) continue;
+    box.include(point);
+    for (const double value : point) largest_move = std::max(largest_move, std::abs(value - static_cast<float>(value)));
   }
-  return largest_move <= 1e-6 * extent;
+  return largest_move <= 1e-6 * box.longest_side();
 }
 
 /// Text often has more digits than the float that its header declares. They are noise near the origin, but in map
@@ -60,10 +57,7 @@ inline bool is_float_harmless(const Cloud& cloud) {
 inline void round_to_float_if_harmless(Cloud& cloud) {
   if (!is_float_harmless(cloud)) return;
   for (Point<double>& point : cloud.points) {
-    for (double& coordinate : point) {
-      const volatile auto rounded = static_cast<float>(coordinate);  // g++ 12 drops the rounding when it vectorises.
-      coordinate = rounded;
-    }
+    for (double& coordinate : point) coordinate = static_cast<float>(coordinate);
   }
 }
 

@@ -12,6 +12,8 @@
 #include "mrc/core/config.hpp"
 #include "mrc/io/stream/file.hpp"
 #include "mrc/io/stream/limits.hpp"
+#include "mrc/io/stream/read_settings.hpp"
+#include "mrc/io/stream/scalar.hpp"
 
 namespace mrc::detail {
 
@@ -43,6 +45,12 @@ class FileReader {
     begin_ += count;
     offset_ += count;
     return bytes;
+  }
+
+  /// A little-endian number.
+  template <class T>
+  T take() {
+    return load_little_endian<T>(take(sizeof(T)).data());
   }
 
   void skip(Size count) {

@@ -30,13 +30,13 @@ inline void check_claimed_rows(const FileReader& reader, Size count, std::string
                                bool is_text = false) {
   const Size optional_newline = is_text ? 1 : 0;
   const Size most = (reader.remaining() + optional_newline) / smallest_row_bytes;
-  if (count <= most) return;
+  if (count <= most) return check_point_count(reader, count);
   reader.fail("truncated: the header claims ", count, ' ', kind, " rows, but the ", reader.remaining(),
               " bytes from byte ", reader.offset(), " on hold at most ", most);
 }
 
 inline bool is_padding(std::string_view text) {
-  return std::all_of(text.begin(), text.end(), [](char c) { return is_blank(c) || c == '\0' || c == '\x1A'; });
+  return std::ranges::all_of(text, [](char c) { return is_blank(c) || c == '\0' || c == '\x1A'; });
 }
 
 inline void check_only_padding_remains(FileReader& reader) {

@@ -11,9 +11,7 @@
 
 #include "mrc/cloud/cloud.hpp"
 #include "mrc/core/host_memory.hpp"
-#include "mrc/io/stream/file_reader.hpp"
-#include "mrc/io/stream/scalar.hpp"
-#include "mrc/io/stream/text.hpp"
+#include "mrc/io/stream/text_values.hpp"
 
 namespace mrc::detail {
 
@@ -35,6 +33,11 @@ class RecordLayout {
   void narrow_to_bits(int first_bit, int bits) {
     slots_.back().shift = first_bit;
     slots_.back().mask = (1 << bits) - 1;
+  }
+
+  bool has_float_coordinates() const {
+    return std::ranges::all_of(
+        slots_, [](const Slot& slot) { return !slot.is_coordinate || std::holds_alternative<float>(slot.type); });
   }
 
   /// Where the next value starts, and in the end the length of a record.
@@ -88,16 +91,16 @@ class RecordLayout {
     std::visit(gather, slots_[column].type);
   }
 
-  /// Fills one value from text; false if `word` does not fit. Coordinates keep all their digits, whatever their type.
-  bool parse(Size column, std::string_view word, Size row, Cloud& cloud) const {
-    const auto assign = [&]<class T>(T& target) {
-      const auto value = parse_number<T>(word);
-      if (value) target = *value;
-      return value.has_value();
-    };
+  /// Fills one value from the start of `text`. Coordinates keep all their digits, whatever their type.
+  void parse(const FileReader& reader, std::string_view& text, Size column, Size row, Cloud& cloud) const {
     const Slot& slot = slots_[column];
-    if (slot.is_coordinate) return assign(cloud.points[row][slot.index]);
-    return std::visit([&](auto& values) { return assign(values[row]); }, cloud.fields[slot.index].values);
+    if (slot.is_coordinate) {
+      cloud.points[row][slot.index] = take_value<double>(reader, text, {&"xyz"[slot.index], 1});
+      return;
+    }
+    Field& field = cloud.fields[slot.index];
+    std::visit([&]<class T>(std::vector<T>& values) { values[row] = take_value<T>(reader, text, field.name); },
+               field.values);
   }
 
   /// Appends `count` whole binary records.

@@ -5,7 +5,6 @@
 #include <limits>
 #include <ostream>
 #include <span>
-#include <type_traits>
 #include <variant>
 #include <vector>
 
@@ -22,26 +21,23 @@ inline bool fits_float(double value) {
 /// Float where that loses nothing, because some tools read nothing else; double otherwise, as map coordinates need.
 inline ScalarType coordinate_type(const std::vector<Point<double>>& points) {
   const auto fits = [](const Point<double>& p) { return fits_float(p[0]) && fits_float(p[1]) && fits_float(p[2]); };
-  return std::all_of(points.begin(), points.end(), fits) ? ScalarType{float{}} : ScalarType{double{}};
+  return std::ranges::all_of(points, fits) ? ScalarType{float{}} : ScalarType{double{}};
 }
 
 /// A field and the type that it takes in a file.
 struct StoredField {
   const Column* values;
-  ScalarType type;
+  ScalarType type = {};
+  const Field* words = nullptr;  ///< For text: the field itself, if its words are written instead.
 };
 
 /// Writes `value(row)` as `type` for each of `count` rows, `stride` bytes apart.
 template <class Value>
 void encode_column(const ScalarType& type, const Value& value, Size count, Size stride, char* bytes) {
-  std::visit(
-      [&]<class Stored>(Stored) {
-        if constexpr (std::is_arithmetic_v<Stored>) {
-          for (Size row = 0; row < count; ++row)
-            store_little_endian(static_cast<Stored>(value(row)), bytes + row * stride);
-        }
-      },
-      type);
+  const auto encode = [&]<class Stored>(Stored) {
+    for (Size row = 0; row < count; ++row) store_little_endian(static_cast<Stored>(value(row)), bytes + row * stride);
+  };
+  std::visit(encode, type);
 }
 
 inline ScalarType type_of(const Column& values) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <charconv>
 #include <cmath>
 #include <concepts>
 #include <cstdint>
@@ -9,8 +10,6 @@
 #include <string>
 #include <string_view>
 #include <system_error>
-
-#include "mrc/io/stream/from_chars.hpp"
 
 // Words and numbers in files. Nothing here depends on the program's locale.
 namespace mrc::detail {
@@ -67,7 +66,7 @@ template <class T>
 std::optional<T> parse_exactly(std::string_view word) {
   T value{};
   const char* last = word.data() + word.size();
-  const auto [end, error] = detail::from_chars(word.data(), last, value);
+  const auto [end, error] = std::from_chars(word.data(), last, value);
   if (error != std::errc{} || end != last) return std::nullopt;
   return value;
 }
@@ -97,7 +96,7 @@ inline bool take_short_decimal(const char*& at, const char* end, double& value) 
 /// The same for any number that from_chars takes.
 inline bool take_number(const char*& at, const char* end, double& value) {
   if (take_short_decimal(at, end, value)) return true;
-  const auto [next, error] = detail::from_chars(at, end, value);
+  const auto [next, error] = std::from_chars(at, end, value);
   at = next;
   return error == std::errc{};
 }

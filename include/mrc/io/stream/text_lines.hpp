@@ -15,7 +15,7 @@ class TextLines {
   explicit TextLines(FileReader& reader) : reader_(reader) {
     skip_byte_order_mark(reader);
     const std::string_view start = reader.peek(FileReader::block_bytes);
-    if (start.find('\n') == std::string_view::npos && start.find('\r') != std::string_view::npos) line_end_ = '\r';
+    if (!start.contains('\n') && start.contains('\r')) line_end_ = '\r';
   }
 
   /// Not trimmed, because a tab at either end can stand for an empty cell.

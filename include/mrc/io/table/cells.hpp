@@ -88,7 +88,7 @@ inline bool is_number_before_comma(std::string_view cell) {
 
 inline bool starts_with_spreadsheet_error(std::string_view text) {
   constexpr std::array errors{"#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NUM!", "#NAME?", "#NULL!"};
-  return std::any_of(errors.begin(), errors.end(), [&](const char* error) { return text.starts_with(error); });
+  return std::ranges::any_of(errors, [&](const char* error) { return text.starts_with(error); });
 }
 
 inline bool is_missing_value(std::string_view cell) {

@@ -51,7 +51,7 @@ class TableColumn {
 
   template <class T>
   static bool all_fit(const std::vector<double>& values) {
-    return std::all_of(values.begin(), values.end(), [](double value) {
+    return std::ranges::all_of(values, [](double value) {
       return value >= std::numeric_limits<T>::min() && value <= std::numeric_limits<T>::max() &&
              value == static_cast<T>(value);
     });

@@ -42,7 +42,7 @@ inline Size find_axis_column(const std::vector<std::string>& names, int axis) {
 }
 
 inline void spell_out_colours(std::vector<std::string>& names) {
-  const auto find = [&](const char* name) { return std::find(names.begin(), names.end(), name); };
+  const auto find = [&](const char* name) { return std::ranges::find(names, name); };
   if (find("r") == names.end() || find("g") == names.end() || find("b") == names.end()) return;
   *find("r") = "red";
   *find("g") = "green";

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cstdint>
-#include <filesystem>
 #include <limits>
 #include <optional>
 #include <string>
@@ -12,7 +11,6 @@
 
 #include "mrc/cloud/cloud.hpp"
 #include "mrc/cloud/field_names.hpp"
-#include "mrc/io/stream/coordinates.hpp"
 #include "mrc/io/stream/text_lines.hpp"
 #include "mrc/io/table/cells.hpp"
 #include "mrc/io/table/column.hpp"
@@ -25,8 +23,8 @@ class TableReader {
  public:
   enum class Kind { cloud, pts, map };  ///< A map need not have heights.
 
-  TableReader(const std::filesystem::path& path, Kind kind)
-      : reader_(path), lines_(reader_), is_pts_(kind == Kind::pts), needed_axes_(kind == Kind::map ? 2 : 3) {}
+  TableReader(FileReader& reader, Kind kind)
+      : reader_(reader), lines_(reader_), is_pts_(kind == Kind::pts), needed_axes_(kind == Kind::map ? 2 : 3) {}
 
   Cloud read() {
     find_first_row();
@@ -35,11 +33,10 @@ class TableReader {
     while (const auto line = lines_.next_whole()) {
       if (add_plain_row(*line) || is_table_comment(*line) || accept_count(*line)) continue;
       split_cells(*line, separator_, cells_);
-      if (!std::all_of(cells_.begin(), cells_.end(), [](std::string_view cell) { return cell.empty(); })) add_row();
+      if (filled_width() > 0) add_row();
     }
     check_whole_file();
     release_fields();
-    keep_finite_points(reader_.path(), cloud_);
     return std::move(cloud_);
   }
 
@@ -120,7 +117,7 @@ class TableReader {
   TableHeader assumed_header() const {
     Cells names;
     split_cells(last_title_, separator_, names);
-    const bool all_named = names.size() == cells_.size() && std::count(names.begin(), names.end(), "") <= 1;
+    const bool all_named = names.size() == cells_.size() && std::ranges::count(names, "") <= 1;
     if (all_named && filled_width() > 3) {
       reader_.fail("the header ", excerpt(last_title_), " does not say which columns are x, y and z; name them so");
     }
@@ -213,8 +210,8 @@ class TableReader {
   }
 
   void note_decimal_mark(std::string_view number) {
-    has_decimal_points_ = has_decimal_points_ || number.find('.') != std::string_view::npos;
-    if (number.find(',') != std::string_view::npos) {
+    has_decimal_points_ = has_decimal_points_ || number.contains('.');
+    if (number.contains(',')) {
       if (first_comma_.empty()) first_comma_ = number;
       commas_are_decimal_ = commas_are_decimal_ || separator_ == ';' || !may_group_thousands(number);
     }
@@ -252,7 +249,7 @@ class TableReader {
   static constexpr const char* number_advice =
       "; write numbers with one kind of decimal mark, and no units or thousands separators";
 
-  FileReader reader_;
+  FileReader& reader_;
   TextLines lines_;
   bool is_pts_;
   int needed_axes_;
@@ -271,10 +268,9 @@ class TableReader {
   Cloud cloud_;
 };
 
-inline Cloud read_text_cloud(const std::filesystem::path& path) {
-  return TableReader(path, TableReader::Kind::cloud).read();
+template <TableReader::Kind Kind>
+Cloud read_text(FileReader& reader, const ReadSettings&) {
+  return TableReader(reader, Kind).read();
 }
-inline Cloud read_pts(const std::filesystem::path& path) { return TableReader(path, TableReader::Kind::pts).read(); }
-inline Cloud read_map(const std::filesystem::path& path) { return TableReader(path, TableReader::Kind::map).read(); }
 
 }  // namespace mrc::detail

@@ -10,7 +10,7 @@
 
 #include "mrc/cloud/cloud.hpp"
 #include "mrc/cloud/field_names.hpp"
-#include "mrc/io/stream/text.hpp"
+#include "mrc/io/stream/record_writer.hpp"
 #include "mrc/io/table/cells.hpp"
 
 namespace mrc::detail {
@@ -25,18 +25,13 @@ void append_number(std::string& text, T value) {
 /// A name that stays one cell under any separator, and that no spreadsheet takes for a formula.
 inline std::string table_column_name(std::string name) {
   for (char& c : name) {
-    if (std::string_view(",;:|\"").find(c) != std::string_view::npos) c = '_';
+    if (std::string_view(",;:|\"").contains(c)) c = '_';
   }
   if (name.find_first_of("=+-@") == 0) name.insert(name.begin(), '_');
   return without_blanks(lower_case(name));
 }
 
-struct TableField {
-  const Column* values;
-  const Field* words = nullptr;  ///< The field itself, if its words are written instead.
-};
-
-inline void write_table_rows(std::ostream& stream, const Cloud& cloud, const std::vector<TableField>& fields,
+inline void write_table_rows(std::ostream& stream, const Cloud& cloud, const std::vector<StoredField>& fields,
                              char separator) {
   std::string line;
   for (Size row = 0; row < cloud.size() && stream; ++row) {
@@ -45,7 +40,7 @@ inline void write_table_rows(std::ostream& stream, const Cloud& cloud, const std
       append_number(line, coordinate);
       line += separator;
     }
-    for (const TableField& field : fields) {
+    for (const StoredField& field : fields) {
       if (field.words == nullptr) {
         std::visit([&](const auto& values) { append_number(line, values[row]); }, *field.values);
       } else {
@@ -62,10 +57,10 @@ inline void write_table_rows(std::ostream& stream, const Cloud& cloud, const std
 inline void write_named_table(std::ostream& stream, const Cloud& cloud, char separator) {
   stream << 'x' << separator << 'y' << separator << 'z';
   FieldNames names;
-  std::vector<TableField> fields;
+  std::vector<StoredField> fields;
   for (const Field& field : cloud.fields) {
     stream << separator << names.claim(table_column_name(field.name));
-    fields.push_back({&field.values, field.words.empty() ? nullptr : &field});
+    fields.push_back({&field.values, {}, field.words.empty() ? nullptr : &field});
   }
   stream << '\n';
   write_table_rows(stream, cloud, fields, separator);
@@ -80,8 +75,8 @@ inline void write_xyz(std::ostream& stream, const Cloud& cloud) {
 }
 
 /// PTS has a place for an intensity and a colour, and for nothing else.
-inline std::vector<TableField> pts_fields(const Cloud& cloud) {
-  std::vector<TableField> fields;
+inline std::vector<StoredField> pts_fields(const Cloud& cloud) {
+  std::vector<StoredField> fields;
   for (const char* channel : {"red", "green", "blue"}) {
     if (const Field* field = cloud.find_field(channel)) fields.push_back({&field->values});
   }

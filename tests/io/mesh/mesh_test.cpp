@@ -64,7 +64,7 @@ TEST_CASE("damaged meshes are refused with the cause") {
   const TemporaryFolder folder;
   CHECK_THROWS_WITH(mrc::read_clouds(folder.write("a.obj", "v 1 2 3\nf 1 1 2\n")), Catch::Contains("not among"));
   CHECK_THROWS_WITH(mrc::read_clouds(folder.write("a.obj", "v 1 2 3\nf 1 1 1\n")), Catch::Contains("no area"));
-  check_rejected("a.obj", "v 1 2\n", "line 1: expected a coordinate");
+  check_rejected("a.obj", "v 1 2\n", "line 1: the row ends without a value for 'z'");
   check_rejected("a.obj", "g empty\n", "no points");
   check_rejected("a.off", "OFF\n2000000000 0 0\n1 2 3\n", "truncated");
   check_rejected("a.stl", std::string(80, '\0') + "\xFF\xFF\xFF\x0F", "truncated");
