@@ -83,9 +83,10 @@ TEST_CASE("a grown LAS cloud keeps its points, attributes and records, and marks
   grown.set_field("synthetic", generated);
   CHECK(result.points == grown.points);
   CHECK(result.fields == grown.fields);
-  CHECK(result.las->records == metadata.records);
-  CHECK(result.las->point_format == point_format);
-  CHECK(result.las->offset == metadata.offset);
+  const mrc::LasMetadata kept = result.las.value_or(mrc::LasMetadata{});
+  CHECK(kept.records == metadata.records);
+  CHECK(kept.point_format == point_format);
+  CHECK(kept.offset == metadata.offset);
   CHECK(mrc::loses_crs("a.ply", result));
   CHECK_FALSE(mrc::loses_crs(name, result));
 }

@@ -53,7 +53,7 @@ inline void read_las_records(FileReader& reader, Size count, bool is_extended, L
     record.is_extended = is_extended;
     record.user = until_nul(reader.take(18).substr(2));
     record.id = reader.take<std::uint16_t>();
-    const Size length = is_extended ? load_las_size(reader.take(8).data()) : reader.take<std::uint16_t>();
+    const Size length = is_extended ? load_las_size(reader.take_bytes(8)) : reader.take<std::uint16_t>();
     record.description = until_nul(reader.take(32));
     record.data = reader.take(length);
     if (!is_extended && reader.offset() > header.points_start) reader.fail("damaged: the header runs into the points");

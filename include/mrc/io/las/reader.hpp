@@ -77,7 +77,7 @@ class LasReader {
     Cloud cloud = layout.reserve(header_.count);
     while (cloud.size() < header_.count) {
       const Size rows = std::min(layout.block_rows(), header_.count - cloud.size());
-      append(layout, reader_.take(rows * header_.point_bytes).data(), rows, cloud);
+      append(layout, reader_.take_bytes(rows * header_.point_bytes), rows, cloud);
     }
     if (room > header_.count && header_.points_end == reader_.offset() + reader_.remaining())
       check_only_padding_remains(reader_);

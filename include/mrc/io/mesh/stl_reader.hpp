@@ -14,7 +14,7 @@ inline void read_binary_stl(FileReader& reader, Cloud& cloud) {
   check_point_count(reader, 3 * triangles);
   cloud.points.resize(3 * triangles);
   for (Size triangle = 0; triangle < triangles; ++triangle) {
-    const char* bytes = reader.take(triangle_bytes).data() + normal_bytes;
+    const char* bytes = reader.take_bytes(triangle_bytes) + normal_bytes;
     for (Size value = 0; value < 9; ++value) {
       cloud.points[3 * triangle + value / 3][value % 3] = load_little_endian<float>(bytes + 4 * value);
     }

@@ -85,7 +85,7 @@ class NpyReader {
     for (Size column = 0; column < columns(); ++column) {
       for (Size first_row = 0; first_row < rows(); first_row += block_rows) {
         const Size count = std::min(block_rows, rows() - first_row);
-        const char* bytes = reader_.take(count * stride).data();
+        const char* bytes = reader_.take_bytes(count * stride);
         for (Size shape = 0; shape < shapes(); ++shape) {
           layout.decode(column, bytes + shape * value_bytes, stride, first_row, count, clouds[shape]);
         }

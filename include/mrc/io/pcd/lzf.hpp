@@ -1,6 +1,5 @@
 #pragma once
 
-#include <string_view>
 #include <vector>
 
 #include "mrc/io/stream/file_reader.hpp"
@@ -18,11 +17,11 @@ inline constexpr bool has_lzf = true;
 /// Reads `packed_bytes` that must expand to exactly `bytes`.
 inline std::vector<char> read_lzf(FileReader& reader, Size packed_bytes, Size bytes) {
   constexpr Size best_ratio = 88;  // Three bytes repeat at most 264.
-  const std::string_view packed = reader.take(packed_bytes);
+  const char* packed = reader.take_bytes(packed_bytes);
   if (bytes > best_ratio * packed_bytes)
     reader.fail("damaged: ", packed_bytes, " compressed bytes cannot hold ", bytes);
   std::vector<char> data(bytes);
-  if (lzf_decompress(packed.data(), packed_bytes, data.data(), bytes) != bytes)
+  if (lzf_decompress(packed, packed_bytes, data.data(), bytes) != data.size())
     reader.fail("damaged: the compressed data is invalid");
   return data;
 }

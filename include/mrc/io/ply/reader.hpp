@@ -126,7 +126,7 @@ class PlyReader {
       if (property.length_type) {
         read_binary_list(property, *property.length_type);
       } else {
-        const char* bytes = reader_.take(byte_size(property.type)).data();
+        const char* bytes = reader_.take_bytes(byte_size(property.type));
         if (is_vertex) layout_.decode(column++, bytes, 0, row, 1, cloud_);
       }
     }
@@ -134,7 +134,7 @@ class PlyReader {
 
   void read_binary_list(const PlyProperty& list, const ScalarType& length_type) {
     const Size start = reader_.offset(), item_bytes = byte_size(list.type);
-    const double length = load_number(length_type, reader_.take(byte_size(length_type)).data(), header_.order);
+    const double length = load_number(length_type, reader_.take_bytes(byte_size(length_type)), header_.order);
     const bool fits = length >= 0 && length * item_bytes <= reader_.remaining();
     if (!fits) reader_.fail("truncated or damaged: the list at byte ", start, " claims ", length, " items");
     const std::string_view items = reader_.take(static_cast<Size>(length) * item_bytes);

@@ -47,10 +47,12 @@ class FileReader {
     return bytes;
   }
 
+  const char* take_bytes(Size count) { return take(count).data(); }
+
   /// A little-endian number.
   template <class T>
   T take() {
-    return load_little_endian<T>(take(sizeof(T)).data());
+    return load_little_endian<T>(take_bytes(sizeof(T)));
   }
 
   void skip(Size count) {

@@ -120,7 +120,7 @@ class RecordLayout {
     Cloud cloud = reserve(count);
     while (cloud.size() < count) {
       const Size rows = std::min(block_rows(), count - cloud.size());
-      append_records(reader.take(rows * record_bytes_).data(), rows, cloud);
+      append_records(reader.take_bytes(rows * record_bytes_), rows, cloud);
     }
     return cloud;
   }

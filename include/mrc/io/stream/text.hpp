@@ -65,8 +65,8 @@ inline std::string excerpt(std::string_view text) {
 template <class T>
 std::optional<T> parse_exactly(std::string_view word) {
   T value{};
-  const char* last = word.data() + word.size();
-  const auto [end, error] = std::from_chars(word.data(), last, value);
+  const char *first = word.data(), *last = first + word.size();
+  const auto [end, error] = std::from_chars(first, last, value);
   if (error != std::errc{} || end != last) return std::nullopt;
   return value;
 }

@@ -29,7 +29,8 @@ class TextLines {
   /// As next_whole, but a line goes on while a quote is open, as in CSV.
   std::optional<std::string> next_record() {
     std::optional<std::string> record(next_whole());
-    for (auto quotes = record ? std::ranges::count(*record, '"') : 0; quotes % 2 == 1;) {
+    if (!record) return std::nullopt;
+    for (auto quotes = std::ranges::count(*record, '"'); quotes % 2 == 1;) {
       const auto more = reader_.line(line_end_);
       if (!more) reader_.fail_on_line("a quote is not closed");
       quotes += std::ranges::count(*more, '"');

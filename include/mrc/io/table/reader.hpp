@@ -100,7 +100,8 @@ class TableReader {
         if (cells_[column].empty()) margins_.push_back(column);
       }
     }
-    columns_.resize(header_->names.size());
+    names_ = header_->names;
+    columns_.resize(names_.size());
     numbers_.resize(columns_.size());
     axis_of_column_.assign(columns_.size(), -1);
     for (int axis = 0; axis < 3 && header_->axes[axis] >= 0; ++axis) axis_of_column_[header_->axes[axis]] = axis;
@@ -138,7 +139,8 @@ class TableReader {
       while (at < end && (*at == ' ' || *at == '\r')) ++at;
     };
     for (std::size_t column = 0; column < numbers_.size(); ++column) {
-      if (column > 0 && (at == end || *at++ != separator_)) return false;
+      if (column > 0 && (at == end || *at != separator_)) return false;
+      if (column > 0) ++at;
       skip_padding();
       if (!take_number(at, end, numbers_[column])) return false;
     }
@@ -239,7 +241,7 @@ class TableReader {
   void release_fields() {
     FieldNames names;
     for (std::size_t column = 0; column < columns_.size(); ++column) {
-      const std::string& name = header_->names[column];
+      const std::string& name = names_[column];
       if (axis_of_column_[column] >= 0 || (name.empty() && columns_[column].is_blank())) continue;
       cloud_.fields.push_back(columns_[column].release(
           names.claim(name.empty() ? "column_" + std::to_string(column) : without_blanks(name))));
@@ -255,6 +257,7 @@ class TableReader {
   int needed_axes_;
   std::optional<Size> claimed_points_;
   std::optional<TableHeader> header_;
+  std::vector<std::string> names_;
   std::string last_title_;
   char separator_ = ' ';
   Cells cells_;
