@@ -25,7 +25,7 @@ TEST_CASE("each kind of degradation does its part, and only when asked") {
   const std::vector<Point<double>> box = carton(random, 4000);
   const auto scan = [&](const Degradation& degradation) { return degrade(box, 0.02, degradation, random); };
   const VirtualScan<double> whole = scan({1, 0, 0, 0}), noisy = scan({1, 0, 0, 0.01});
-  REQUIRE(std::is_permutation(box.begin(), box.end(), whole.points.begin(), whole.points.end()));
+  REQUIRE(std::ranges::is_permutation(box, whole.points));
   REQUIRE(bounds(noisy.points).diagonal() > bounds(box).diagonal());
   REQUIRE(scan({0, 0, 0, 0}).points.size() < 3000);
   REQUIRE(static_cast<double>(scan({1, 1, 0, 0}).points.size()) == Approx(2800).margin(801));

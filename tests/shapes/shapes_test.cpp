@@ -24,9 +24,8 @@ std::vector<Point<double>> shape_of_family(int family, int seed, Size count) {
 }
 
 double shape_extent(const std::vector<Point<double>>& cloud, int axis) {
-  const auto [low, high] = std::minmax_element(cloud.begin(), cloud.end(),
-                                               [axis](const auto& a, const auto& b) { return a[axis] < b[axis]; });
-  return (*high)[axis] - (*low)[axis];
+  const auto [low, high] = std::ranges::minmax(cloud, {}, [axis](const auto& point) { return point[axis]; });
+  return high[axis] - low[axis];
 }
 
 }  // namespace
@@ -34,8 +33,7 @@ double shape_extent(const std::vector<Point<double>>& cloud, int axis) {
 TEST_CASE("a shape has the count asked for and depends on the seed alone") {
   for (int family = 0; family < shape_families; ++family) {
     CAPTURE(family);
-    for (const Size count : {0, 1, 33, 2048})
-      CHECK(static_cast<Size>(shape_of_family(family, 1, count).size()) == count);
+    for (const Size count : {0, 1, 33, 2048}) CHECK(std::ssize(shape_of_family(family, 1, count)) == count);
     CHECK(shape_of_family(family, 2, 50) == shape_of_family(family, 2, 50));
     CHECK(shape_of_family(family, 2, 50) != shape_of_family(family, 3, 50));
   }
@@ -46,8 +44,8 @@ TEST_CASE("shapes are finite and extend along every axis") {
     for (int seed = 0; seed < 40; ++seed) {
       CAPTURE(family, seed);
       const auto cloud = shape_of_family(family, seed, 200);
-      REQUIRE(std::all_of(cloud.begin(), cloud.end(),
-                          [](const auto& point) { return std::isfinite(point[0] + point[1] + point[2]); }));
+      REQUIRE(
+          std::ranges::all_of(cloud, [](const auto& point) { return std::isfinite(point[0] + point[1] + point[2]); }));
       for (int axis = 0; axis < 3; ++axis) CHECK(shape_extent(cloud, axis) > 0.01);
     }
   }
@@ -74,8 +72,8 @@ TEST_CASE("a surface is sampled by area and in random order") {
   const auto cloud = surface.sample(random, 4000);
   const auto on_small_patch = [](const auto& point) { return point[2] == 0; };
   const auto in_last_third = [](const auto& point) { return point[0] > 2; };
-  CHECK(std::count_if(cloud.begin(), cloud.end(), on_small_patch) == Approx(1000).margin(1));
-  CHECK(std::count_if(cloud.begin(), cloud.end(), in_last_third) == Approx(1000).margin(80));
+  CHECK(std::ranges::count_if(cloud, on_small_patch) == Approx(1000).margin(1));
+  CHECK(std::ranges::count_if(cloud, in_last_third) == Approx(1000).margin(80));
   CHECK(std::count_if(cloud.begin(), cloud.begin() + 1000, on_small_patch) == Approx(250).margin(50));
 }
 

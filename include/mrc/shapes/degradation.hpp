@@ -34,17 +34,19 @@ namespace detail {
 /// Takes out the share of the points that an ellipse, or the edge of something large, hides from the sensor.
 template <class T>
 void occlude(std::vector<Point<T>> cloud, Viewpoint view, double share, Random& random, std::vector<Index>& seen) {
-  const double shape = random.uniform(), squash = shape < 0.6 ? 1 : random.uniform(0.1, 1);
+  const double shape = random.uniform();
+  const double squash = shape < 0.6 ? 1 : random.uniform(0.1, 1);
   face_sensor(cloud, view);
   rotate(cloud, Axis::x, random.uniform(0, 2 * std::numbers::pi));
   const Point<T> centre = cloud[seen[random.below(std::ssize(seen))]];
   std::vector<std::pair<double, Index>> ranked;
   ranked.reserve(seen.size());
   for (const Index i : seen) {
-    const double across = cloud[i][1] - centre[1], along = squash * (cloud[i][2] - centre[2]);
+    const double across = cloud[i][1] - centre[1];
+    const double along = squash * (cloud[i][2] - centre[2]);
     ranked.emplace_back(shape > 0.85 ? across : across * across + along * along, i);
   }
-  std::sort(ranked.begin(), ranked.end());
+  std::ranges::sort(ranked);
   seen.clear();
   for (auto i = static_cast<std::size_t>(share * static_cast<double>(ranked.size())); i < ranked.size(); ++i)
     seen.push_back(ranked[i].second);
@@ -86,12 +88,14 @@ inline void deform(std::vector<Point<float>>& cloud, double stretch, double bend
   const Box before = bounds(cloud);
   const Point<float> scale{1 + up_to(stretch), (1 + up_to(stretch)) * (random.below(2) == 0 ? 1.0F : -1.0F),
                            1 + up_to(stretch)};
-  const Point<float> lean{up_to(bend), up_to(bend), 0}, curve{up_to(bend), up_to(bend), up_to(bend)};
+  const Point<float> lean{up_to(bend), up_to(bend), 0};
+  const Point<float> curve{up_to(bend), up_to(bend), up_to(bend)};
   const float twist = up_to(2 * bend);
   const Frame frame = Frame::around(before);
   for (Point<float>& point : cloud) {
     const auto [x, y, z] = frame.enter(Point<double>{point[0], point[1], point[2]});
-    const float cosine = 1 / std::sqrt(1 + twist * z * twist * z), sine = twist * z * cosine;
+    const float cosine = 1 / std::sqrt(1 + twist * z * twist * z);
+    const float sine = twist * z * cosine;
     point = {scale[0] * (cosine * x - sine * y) + (lean[0] + curve[0] * z) * z,
              scale[1] * (sine * x + cosine * y) + (lean[1] + curve[1] * z) * z,
              scale[2] * z + curve[2] * (x * x + y * y)};

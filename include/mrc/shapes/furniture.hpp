@@ -12,7 +12,9 @@ namespace detail::procedural {
 
 /// Four legs, two side panels or a pedestal, under a top of `size.x` by `size.y` at height `size.z`.
 inline void add_legs(Surface& surface, Random& random, Vector size) {
-  const double style = random.uniform(), thickness = random.uniform(0.03, 0.1), splay = chance(random, 0.3) ? 0.15 : 0;
+  const double style = random.uniform();
+  const double thickness = random.uniform(0.03, 0.1);
+  const double splay = chance(random, 0.3) ? 0.15 : 0;
   if (style < 0.2) {
     add_cylinder(surface, {}, size.z, thickness);
     add_cylinder(surface, {}, 0.03, size.y * random.uniform(0.3, 0.5));
@@ -50,7 +52,8 @@ inline void add_seat(Surface& surface, Random& random, bool sofa) {
   const Vector size{sofa ? random.uniform(1.1, 3.5) : random.uniform(0.85, 1.25), 1,
                     sofa ? random.uniform(0.02, 0.2) : random.uniform(0.6, 1.3)};
   const double padding = sofa ? random.uniform(0.15, 0.4) : random.uniform(0.04, 0.16);
-  const double seat = sofa ? random.uniform(0.25, 0.5) : padding, height = random.uniform(0.7, sofa ? 1.1 : 1.5);
+  const double seat = sofa ? random.uniform(0.25, 0.5) : padding;
+  const double height = random.uniform(0.7, sofa ? 1.1 : 1.5);
   add_legs(surface, random, size);
   add_box(surface, upright(0, 0, size.z), {size.x, size.y, seat});
   const Pose back = upright(0, -0.5, size.z).pitched(random.uniform(0, 0.3));
@@ -85,7 +88,9 @@ inline void add_shelves(Surface& surface, Random& random) {
 }
 
 inline void add_car(Surface& surface, Random& random) {
-  const double length = random.uniform(2, 3.2), wheel = random.uniform(0.16, 0.26), body = random.uniform(0.25, 0.5);
+  const double length = random.uniform(2, 3.2);
+  const double wheel = random.uniform(0.16, 0.26);
+  const double body = random.uniform(0.25, 0.5);
   add_box(surface, upright(0, 0, wheel), {1, length, body});
   const Vector cabin{random.uniform(0.75, 1), length * random.uniform(0.3, 0.75), random.uniform(0.2, 0.45)};
   add_box(surface, upright(0, (length - cabin.y) * random.uniform(-0.5, 0.3), wheel + body), cabin);
@@ -96,7 +101,8 @@ inline void add_car(Surface& surface, Random& random) {
 }
 
 inline void add_aircraft(Surface& surface, Random& random) {
-  const double radius = random.uniform(0.04, 0.08), sweep = random.uniform(0, 0.7);
+  const double radius = random.uniform(0.04, 0.08);
+  const double sweep = random.uniform(0, 0.7);
   const Vector wing{random.uniform(0.1, 0.25), 0.015, random.uniform(0.35, 0.65)};
   const Pose tail = upright(0, 0.5, 0).pitched(quarter_turn);
   add_cone(surface, tail, 0.25, radius / 3, radius);
@@ -110,7 +116,9 @@ inline void add_aircraft(Surface& surface, Random& random) {
 }
 
 inline void add_lamp(Surface& surface, Random& random) {
-  const double foot = random.uniform(0.15, 0.4), shade = random.uniform(0.2, 0.55), depth = random.uniform(0.2, 0.6);
+  const double foot = random.uniform(0.15, 0.4);
+  const double shade = random.uniform(0.2, 0.55);
+  const double depth = random.uniform(0.2, 0.6);
   add_cylinder(surface, {}, random.uniform(0.02, 0.1), foot);
   const bool bent = chance(random, 0.3);
   const Axis pole(

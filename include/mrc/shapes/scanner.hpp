@@ -39,7 +39,8 @@ std::vector<Index> visible_points(std::vector<Point<T>> cloud, Viewpoint view, d
   constexpr Size reach = 2, most_cells = 2048;
   const double cell = std::max(radius / (reach + 0.5), box.longest_side() / most_cells);
   const auto along = [&](double value, int axis) { return static_cast<Size>((value - box.min[axis]) / cell) + reach; };
-  const Size width = along(box.max[1], 1) + reach + 1, height = along(box.max[2], 2) + reach + 1;
+  const Size width = along(box.max[1], 1) + reach + 1;
+  const Size height = along(box.max[2], 2) + reach + 1;
   const auto cell_of = [&](const Point<T>& point) { return along(point[2], 2) * width + along(point[1], 1); };
 
   std::vector<T> front(width * height, std::numeric_limits<T>::lowest());

@@ -20,8 +20,10 @@ inline void add_bough(Surface& surface, Random& random, const Pose& base, double
 }
 
 inline void add_tree(Surface& surface, Random& random) {
-  const double breadth = random.uniform(), bare = std::lerp(0.55, 0.2, breadth) * vary(random, 0.2);
-  const double reach = std::lerp(0.05, 0.5, breadth), foliage = random.uniform(0.001, 0.006);
+  const double breadth = random.uniform();
+  const double bare = std::lerp(0.55, 0.2, breadth) * vary(random, 0.2);
+  const double reach = std::lerp(0.05, 0.5, breadth);
+  const double foliage = random.uniform(0.001, 0.006);
   const Axis trunk(leaning(random, 0.04), {.sway = scatter(random, 0.1)});
   add_tube(surface, trunk, {.base = std::lerp(0.008, 0.03, breadth), .tip = 0.003});
   for (int bough = 0, boughs = between(random, 20, 45); bough < boughs; ++bough) {
