@@ -68,7 +68,7 @@ TEST_CASE("an NPY file that is not a cloud is rejected with its cause") {
   check_npy_rejected(npy("'|O'", "()"), "pickled");
   check_npy_rejected(npy("[('x', '<f4')]", "(3,)") + point, "named fields");
   check_npy_rejected(npy("'<f4'", "(3,)") + point, "expected points x 3");
-  check_npy_rejected(npy("'<f4'", "(-1, 3)") + point, "invalid NPY shape");
+  check_npy_rejected(npy("'<f4'", "(-1, 3)") + point, "impossible count '-1'");
   check_npy_rejected(npy("'<f4'", "(0, 3)"), "no points");
   check_npy_rejected(npy("'|u1'", "(3, 100)") + std::string(300, 1), "transpose");
   check_npy_rejected(npy("'<f4'", "(4294967296, 4294967296, 3)") + point, "truncated: the header claims");

@@ -11,9 +11,7 @@ namespace mrc::detail {
 /// Four floats for each point, and no header.
 inline Cloud read_kitti(FileReader& reader, const ReadSettings&) {
   if (reader.peek(3) == "CCB") reader.fail("this is a CloudCompare project, not a KITTI scan; export it as PLY or LAS");
-  RecordLayout layout(std::endian::little);
-  for (int axis = 0; axis < 3; ++axis) layout.add_coordinate(axis, float{});
-  layout.add_field("intensity", float{});
+  const RecordLayout layout(reader, std::endian::little, {{"x", 0.F}, {"y", 0.F}, {"z", 0.F}, {"intensity", 0.F}});
   if (reader.remaining() % layout.record_bytes() != 0) {
     reader.fail("truncated, or not a KITTI scan: ", reader.remaining(),
                 " bytes are not a whole number of points of four floats");

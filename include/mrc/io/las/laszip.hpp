@@ -28,12 +28,9 @@ inline constexpr bool has_laszip = true;
 /// endian.
 template <class Bytes, class Bits>
 void map_laszip_point(laszip_point& point, int point_format, const Bytes& bytes, const Bits& bits) {
-  bytes(&point.X, 0, 4);
-  bytes(&point.Y, 4, 4);
-  bytes(&point.Z, 8, 4);
-  bytes(&point.intensity, 12, 2);
-  bytes(&point.user_data, 17, 1);
   if (is_extended_las_format(point_format)) {
+    bytes(&point, 0, 14);
+    bytes(&point.user_data, 17, 1);
     point.extended_return_number = bits(point.extended_return_number, 14, 0, 4);
     point.extended_number_of_returns = bits(point.extended_number_of_returns, 14, 4, 4);
     point.extended_classification_flags = bits(point.extended_classification_flags, 15, 0, 4);
@@ -44,16 +41,7 @@ void map_laszip_point(laszip_point& point, int point_format, const Bytes& bytes,
     bytes(&point.extended_scan_angle, 18, 2);
     bytes(&point.point_source_ID, 20, 2);
   } else {
-    point.return_number = bits(point.return_number, 14, 0, 3);
-    point.number_of_returns = bits(point.number_of_returns, 14, 3, 3);
-    point.scan_direction_flag = bits(point.scan_direction_flag, 14, 6, 1);
-    point.edge_of_flight_line = bits(point.edge_of_flight_line, 14, 7, 1);
-    point.classification = bits(point.classification, 15, 0, 5);
-    point.synthetic_flag = bits(point.synthetic_flag, 15, 5, 1);
-    point.keypoint_flag = bits(point.keypoint_flag, 15, 6, 1);
-    point.withheld_flag = bits(point.withheld_flag, 15, 7, 1);
-    bytes(&point.scan_angle_rank, 16, 1);
-    bytes(&point.point_source_ID, 18, 2);
+    bytes(&point, 0, 20);  // The structure starts as a record of point format 0 does.
   }
   const LasPointFormat& format = las_point_formats[point_format];
   if (format.time != 0) bytes(&point.gps_time, format.time, 8);

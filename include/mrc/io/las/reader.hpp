@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <bit>
 #include <cstdint>
-#include <span>
 #include <string>
 #include <utility>
 #include <vector>
@@ -29,8 +28,9 @@ class LasReader {
   }
 
   Cloud read(int threads) {
-    RecordLayout layout(std::endian::little);
-    for (int axis = 0; axis < 3; ++axis) layout.add_coordinate(axis, std::int32_t{});
+    RecordLayout layout(reader_, std::endian::little,
+                        {{"x", std::int32_t{}}, {"y", std::int32_t{}}, {"z", std::int32_t{}}});
+    layout.place_on_grid(header_.metadata.scale, header_.metadata.offset);
     for (const LasAttribute& attribute : attributes_) {
       layout.move_to(attribute.start);
       layout.add_field(attribute.name, attribute.type);
@@ -74,11 +74,7 @@ class LasReader {
     check_claimed_rows(reader_, header_.count, "point", header_.point_bytes);
     const Size room = (header_.points_end - header_.points_start) / header_.point_bytes;
     if (room < header_.count) reader_.fail("damaged: the points run into the extended records");
-    Cloud cloud = layout.reserve(header_.count);
-    while (cloud.size() < header_.count) {
-      const Size rows = std::min(layout.block_rows(), header_.count - cloud.size());
-      append(layout, reader_.take_bytes(rows * header_.point_bytes), rows, cloud);
-    }
+    Cloud cloud = layout.read_packed(reader_, header_.count);
     if (room > header_.count && header_.points_end == reader_.offset() + reader_.remaining())
       check_only_padding_remains(reader_);
     return cloud;
@@ -90,16 +86,10 @@ class LasReader {
     Cloud cloud = layout.reserve(std::min(header_.count, reader_.remaining() / 2));
     for_each_laz_block(reader_, header_, threads, [&](const char* records, Size rows) {
       for (Size first = 0; first < rows; first += layout.block_rows())
-        append(layout, records + first * header_.point_bytes, std::min(layout.block_rows(), rows - first), cloud);
+        layout.append_records(records + first * header_.point_bytes, std::min(layout.block_rows(), rows - first),
+                              cloud);
     });
     return cloud;
-  }
-
-  void append(const RecordLayout& layout, const char* records, Size rows, Cloud& cloud) const {
-    const Point<double> scale = header_.metadata.scale, offset = header_.metadata.offset;
-    layout.append_records(records, rows, cloud);
-    for (Point<double>& point : std::span(cloud.points).last(rows))
-      point = {point[0] * scale[0] + offset[0], point[1] * scale[1] + offset[1], point[2] * scale[2] + offset[2]};
   }
 
   static void apply_scale(const LasAttribute& attribute, Field& field) {

@@ -56,10 +56,7 @@ inline std::vector<Size> parse_npy_shape(const FileReader& reader, std::string_v
   }
   std::vector<Size> shape;
   std::string_view rest = extents;
-  for (auto word = take_word(rest); !word.empty(); word = take_word(rest)) {
-    shape.push_back(parse_number<Size>(word).value_or(-1));
-    if (shape.back() < 0) reader.fail("invalid NPY shape ", excerpt(text.substr(0, close + 1)));
-  }
+  for (auto word = take_word(rest); !word.empty(); word = take_word(rest)) shape.push_back(parse_count(reader, word));
   return shape;
 }
 

@@ -28,11 +28,9 @@ class NpyReader {
   }
 
   std::vector<Cloud> read_all() {
-    RecordLayout layout(header_.order);
-    for (int axis = 0; axis < 3; ++axis) layout.add_coordinate(axis, header_.type);
-    for (Size column = 3; column < columns(); ++column)
-      layout.add_field("column_" + std::to_string(column), header_.type);
-
+    std::vector<RecordValue> values{{"x", header_.type}, {"y", header_.type}, {"z", header_.type}};
+    while (std::ssize(values) < columns()) values.push_back({join("column_", values.size()), header_.type});
+    const RecordLayout layout(reader_, header_.order, values);
     return header_.fortran_order ? read_by_column(layout) : read_by_row(layout);
   }
 

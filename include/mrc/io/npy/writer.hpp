@@ -1,6 +1,5 @@
 #pragma once
 
-#include <array>
 #include <cstdint>
 #include <ostream>
 #include <string>
@@ -18,15 +17,11 @@ inline void write_npy(std::ostream& stream, const Cloud& cloud) {
                            "', 'fortran_order': False, 'shape': (" + std::to_string(cloud.size()) + ", 3), }";
 
   // The format ends the header with a newline and starts the data on a multiple of 64 bytes.
-  std::array<char, 4> version_and_length{1, 0};
-  const Size prefix_bytes = std::ssize(npy_signature) + std::ssize(version_and_length);
-  dictionary.resize(round_up(prefix_bytes + std::ssize(dictionary) + 1, 64) - prefix_bytes, ' ');
+  std::string prefix = join(npy_signature, '\1', '\0', "..");
+  dictionary.resize(round_up(std::ssize(prefix) + std::ssize(dictionary) + 1, 64) - std::ssize(prefix), ' ');
   dictionary.back() = '\n';
-  store_little_endian(static_cast<std::uint16_t>(dictionary.size()), &version_and_length[2]);
-
-  stream << npy_signature;
-  stream.write(version_and_length.data(), version_and_length.size());
-  stream << dictionary;
+  store_little_endian<std::uint16_t>(dictionary.size(), &prefix[prefix.size() - 2]);
+  stream << prefix << dictionary;
   write_records(stream, cloud.points, coordinates);
 }
 

@@ -14,9 +14,10 @@
 
 namespace mrc::detail {
 
+using PcdName = std::pair<std::string_view, std::string_view>;
+
 /// Viewers find normals by name, and PCD's names are not those of the other formats.
-inline constexpr std::array<std::pair<std::string_view, std::string_view>, 3> pcd_normal_names{
-    {{"normal_x", "nx"}, {"normal_y", "ny"}, {"normal_z", "nz"}}};
+inline constexpr std::array<PcdName, 3> pcd_normal_names{{{"normal_x", "nx"}, {"normal_y", "ny"}, {"normal_z", "nz"}}};
 
 /// From the lowest byte of a packed colour to the highest.
 inline constexpr std::array<const char*, 4> pcd_colour_channels{"blue", "green", "red", "alpha"};
@@ -54,12 +55,6 @@ inline PcdEntries read_pcd_entries(const FileReader& reader, TextLines& lines) {
   reader.fail("truncated: the file ends before DATA");
 }
 
-inline Size parse_pcd_count(const FileReader& reader, std::string_view word) {
-  const auto count = parse_number<Size>(word).value_or(-1);
-  if (count < 0) reader.fail("the header has the impossible count ", excerpt(word));
-  return count;
-}
-
 inline std::vector<PcdField> parse_pcd_fields(const FileReader& reader, PcdEntries& entries) {
   const auto &names = entries["fields"], &sizes = entries["size"], &types = entries["type"];
   auto& counts = entries["count"];
@@ -73,7 +68,7 @@ inline std::vector<PcdField> parse_pcd_fields(const FileReader& reader, PcdEntri
     const std::string code = types[index] + sizes[index];
     const auto type = find_scalar_type(scalar_codes, lower_case(code));
     if (!type) reader.fail("the field ", excerpt(names[index]), " has the unknown type ", excerpt(code));
-    const Size count = parse_pcd_count(reader, counts[index]);
+    const Size count = parse_count(reader, counts[index]);
     if (count > most_columns - columns) reader.fail("more values in a point than the limit of ", most_columns);
     columns += count;
     fields.push_back({names[index], *type, count});
@@ -85,7 +80,7 @@ inline std::vector<PcdField> parse_pcd_fields(const FileReader& reader, PcdEntri
 inline PcdHeader read_pcd_header(const FileReader& reader, TextLines& lines) {
   PcdEntries entries = read_pcd_entries(reader, lines);
   const auto count = [&](const char* keyword, Size otherwise) {
-    const Size value = entries[keyword].empty() ? otherwise : parse_pcd_count(reader, entries[keyword].front());
+    const Size value = entries[keyword].empty() ? otherwise : parse_count(reader, entries[keyword].front());
     check_point_count(reader, value);
     return value;
   };

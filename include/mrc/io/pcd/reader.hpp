@@ -11,7 +11,6 @@
 #include <vector>
 
 #include "mrc/cloud/cloud.hpp"
-#include "mrc/cloud/field_names.hpp"
 #include "mrc/io/pcd/header.hpp"
 #include "mrc/io/pcd/lzf.hpp"
 #include "mrc/io/stream/coordinates.hpp"
@@ -22,17 +21,11 @@ namespace mrc::detail {
 
 class PcdReader {
  public:
-  explicit PcdReader(FileReader& reader) : reader_(reader), lines_(reader_), header_(read_pcd_header(reader_, lines_)) {
-    const std::array axes{&find_coordinate("x"), &find_coordinate("y"), &find_coordinate("z")};
-    for (const PcdField& field : header_.fields) {
-      const auto axis = static_cast<int>(std::ranges::find(axes, &field) - axes.begin());
-      if (axis < 3) {
-        layout_.add_coordinate(axis, field.type);
-      } else {
-        add_to_layout(field);
-      }
-    }
-  }
+  explicit PcdReader(FileReader& reader)
+      : reader_(reader),
+        lines_(reader),
+        header_(read_pcd_header(reader, lines_)),
+        layout_(reader, std::endian::little, values()) {}
 
   Cloud read() {
     const bool is_ascii = header_.encoding == "ascii";
@@ -44,35 +37,23 @@ class PcdReader {
   }
 
  private:
-  const PcdField& find_coordinate(std::string_view axis) const {
+  std::vector<RecordValue> values() const {
+    std::vector<RecordValue> values;
     for (const PcdField& field : header_.fields) {
-      if (field.count == 1 && lower_case(field.name) == axis) return field;
+      const auto* normal = std::ranges::find(pcd_normal_names, field.name, &PcdName::first);
+      const std::string name(normal == pcd_normal_names.end() ? field.name : normal->second);
+      for (Size item = 0; item < field.count; ++item)
+        values.push_back({field.is_padding() ? "" : field.count == 1 ? name : join(name, '_', item), field.type});
     }
-    reader_.fail("the points have no field '", axis, "'");
-  }
-
-  void add_to_layout(const PcdField& field) {
-    if (field.is_padding()) return layout_.move_to(layout_.record_bytes() + field.count * byte_size(field.type));
-    std::string name = field.name;
-    for (const auto& [in_file, in_cloud] : pcd_normal_names) {
-      if (name == in_file) name = in_cloud;
-    }
-    for (Size item = 0; item < field.count; ++item) {
-      layout_.add_field(names_.claim(field.count == 1 ? name : name + "_" + std::to_string(item)), field.type);
-    }
+    return values;
   }
 
   Cloud read_ascii() {
-    Size values = 0;
-    for (const PcdField& field : header_.fields) values += field.count;
-    check_claimed_rows(reader_, header_.points, "point", 2 * values, true);
+    check_claimed_rows(reader_, header_.points, "point", 2 * std::ssize(values()), true);
     Cloud cloud = layout_.allocate(header_.points);
-    for (Size row = 0; row < header_.points; ++row) {
-      const auto line = lines_.next();
-      if (!line) reader_.fail_on_line("truncated: the file ends after ", row, " of ", header_.points, " points");
-      parse_row(*line, row, cloud);
-    }
-    if (const auto line = lines_.next()) reader_.fail_on_line("more rows than the header counts: ", excerpt(*line));
+    for (Size row = 0; row < header_.points; ++row)
+      parse_row(lines_.next_row(row, header_.points, "point"), row, cloud);
+    lines_.check_end();
     return cloud;
   }
 
@@ -127,25 +108,26 @@ class PcdReader {
   }
 
   /// A colour is four bytes, whether the header calls them a float or an integer.
-  void unpack_colour(Cloud& cloud, std::string_view name, int channels) {
+  static void unpack_colour(Cloud& cloud, std::string_view name, int channels) {
     const Field* packed = cloud.find_field(name);
     if (packed == nullptr || byte_size(type_of(packed->values)) != 4) return;
     std::vector<char> bytes(4 * cloud.size());
     encode_field({&packed->values, type_of(packed->values)}, 0, cloud.size(), 4, bytes.data());
     auto place = cloud.fields.erase(cloud.fields.begin() + (packed - cloud.fields.data()));
+    FieldNames names;
+    for (const Field& field : cloud.fields) names.claim(field.name);
     for (const int channel : {2, 1, 0, 3}) {
       if (channel >= channels) break;
       std::vector<std::uint8_t> values(cloud.size());
       for (Size row = 0; row < cloud.size(); ++row) values[row] = bytes[4 * row + channel];
-      place = cloud.fields.insert(place, {names_.claim(pcd_colour_channels[channel]), std::move(values)}) + 1;
+      place = cloud.fields.insert(place, {names.claim(pcd_colour_channels[channel]), std::move(values)}) + 1;
     }
   }
 
   FileReader& reader_;
   TextLines lines_;
   PcdHeader header_;
-  RecordLayout layout_{std::endian::little};
-  FieldNames names_;
+  RecordLayout layout_;
 };
 
 inline Cloud read_pcd(FileReader& reader, const ReadSettings&) { return PcdReader(reader).read(); }

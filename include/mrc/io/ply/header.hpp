@@ -9,7 +9,7 @@
 #include <string_view>
 #include <vector>
 
-#include "mrc/io/stream/input_checks.hpp"
+#include "mrc/io/stream/text_lines.hpp"
 
 namespace mrc::detail {
 
@@ -39,19 +39,8 @@ struct PlyElement {
 struct PlyHeader {
   bool is_ascii = false;
   std::endian order = std::endian::little;
-  char line_end = '\n';
   std::vector<PlyElement> elements;
 };
-
-/// The next line that is neither blank nor a comment.
-inline std::optional<std::string_view> next_ply_line(FileReader& reader, char line_end) {
-  while (const auto line = reader.line(line_end)) {
-    const std::string_view text = skip_blanks(*line);
-    if (text.empty() || text.starts_with('#') || text.starts_with("comment") || text.starts_with("obj_info")) continue;
-    return text;
-  }
-  return std::nullopt;
-}
 
 inline ScalarType parse_ply_type(const FileReader& reader, std::string_view word) {
   for (const ScalarNames& names : {ply_types, ply_type_aliases}) {
@@ -75,14 +64,6 @@ inline PlyProperty parse_ply_property(const FileReader& reader, std::string_view
   return property;
 }
 
-inline PlyElement parse_ply_element(const FileReader& reader, std::string_view text) {
-  const std::string name = lower_case(take_word(text));
-  const std::string_view word = take_word(text);
-  const Size count = parse_number<Size>(word).value_or(-1);
-  if (count < 0) reader.fail_on_line("the element ", excerpt(name), " has the impossible count ", excerpt(word));
-  return {name, count, {}};
-}
-
 inline void parse_ply_format(const FileReader& reader, std::string_view text, PlyHeader& header) {
   const std::string format = lower_case(take_word(text));
   header.is_ascii = format == "ascii";
@@ -92,27 +73,14 @@ inline void parse_ply_format(const FileReader& reader, std::string_view text, Pl
   }
 }
 
-/// Reads the line "ply" and returns the character that ends lines. It is settled here because, after the header of a
-/// binary file, a line feed that follows a carriage return could be data.
-inline char read_ply_signature(FileReader& reader) {
-  skip_byte_order_mark(reader);
-  const std::string_view start = skip_blanks(reader.peek(256));
-  std::string_view rest = start;
-  if (lower_case(take_word(rest)) != "ply")
-    reader.fail("not a PLY file: it starts with ", excerpt(start), ", not 'ply'");
-
-  const std::string_view gap = rest.substr(0, rest.size() - skip_blanks(rest).size());
-  const char line_end = !gap.contains('\n') && gap.ends_with('\r') ? '\r' : '\n';
-  next_ply_line(reader, line_end);
-  return line_end;
-}
-
 /// Leaves `reader` at the first byte of the data.
-inline PlyHeader read_ply_header(FileReader& reader) {
+inline PlyHeader read_ply_header(const FileReader& reader, TextLines& lines) {
+  const std::string_view start = lines.next().value_or("");
+  if (std::string_view rest = start; lower_case(take_word(rest)) != "ply")
+    reader.fail("not a PLY file: it starts with ", excerpt(start), ", not 'ply'");
   PlyHeader header;
-  header.line_end = read_ply_signature(reader);
   bool has_format = false;
-  while (const auto line = next_ply_line(reader, header.line_end)) {
+  while (const auto line = lines.next_whole()) {
     check_header_size(reader);
     std::string_view text = *line;
     const std::string keyword = lower_case(take_word(text));
@@ -124,11 +92,11 @@ inline PlyHeader read_ply_header(FileReader& reader) {
       parse_ply_format(reader, text, header);
       has_format = true;
     } else if (keyword == "element") {
-      header.elements.push_back(parse_ply_element(reader, text));
+      header.elements.push_back({lower_case(take_word(text)), parse_count(reader, take_word(text)), {}});
     } else if (keyword == "property") {
       if (header.elements.empty()) reader.fail_on_line("a property comes before any element");
       header.elements.back().properties.push_back(parse_ply_property(reader, text, header.elements.back()));
-    } else if (keyword != "comment" && keyword != "obj_info") {
+    } else if (!keyword.starts_with("comment") && keyword != "obj_info" && !keyword.starts_with('#')) {
       reader.fail_on_line("expected a header line or end_header, found ", excerpt(*line));
     }
   }

@@ -1,11 +1,8 @@
 #pragma once
 
 #include <algorithm>
-#include <array>
 #include <string_view>
-#include <variant>
 
-#include "mrc/cloud/field_names.hpp"
 #include "mrc/io/ply/header.hpp"
 #include "mrc/io/stream/coordinates.hpp"
 #include "mrc/io/stream/record_layout.hpp"
@@ -15,17 +12,21 @@ namespace mrc::detail {
 /// Reads the vertices and faces. It walks the other elements too, since wrong counts show only in where the file ends.
 class PlyReader {
  public:
-  explicit PlyReader(FileReader& reader) : reader_(reader), header_(read_ply_header(reader)), layout_(header_.order) {}
+  explicit PlyReader(FileReader& reader)
+      : reader_(reader),
+        lines_(reader),
+        header_(read_ply_header(reader, lines_)),
+        layout_(reader, header_.order, values(find_vertices())) {}
 
   Cloud read() {
     const PlyElement& vertices = find_vertices();
-    lay_out(vertices);
     for (const PlyElement& element : header_.elements) {
       if (element.properties.empty()) continue;
       check_claimed_rows(reader_, element.count, excerpt(element.name), smallest_record(element), header_.is_ascii);
       read_element(element, &element == &vertices);
     }
-    check_end();
+    if (header_.is_ascii) lines_.check_end();
+    check_only_padding_remains(reader_);
     if (header_.is_ascii && layout_.has_float_coordinates()) round_to_float_if_harmless(cloud_);
     cloud_.faces = std::move(faces_);
     return std::move(cloud_);
@@ -39,26 +40,12 @@ class PlyReader {
     return *vertices;
   }
 
-  const PlyProperty* find_coordinate(const PlyElement& vertices, int axis) const {
-    for (const char* names : {"xyz", "XYZ"}) {
-      for (const PlyProperty& property : vertices.properties) {
-        if (!property.length_type && property.name == std::string_view(names + axis, 1)) return &property;
-      }
+  static std::vector<RecordValue> values(const PlyElement& element) {
+    std::vector<RecordValue> values;
+    for (const PlyProperty& property : element.properties) {
+      if (!property.length_type) values.push_back({property.name, property.type});
     }
-    reader_.fail("the vertices have no property '", "xyz"[axis], "'");
-  }
-
-  void lay_out(const PlyElement& vertices) {
-    const std::array axes{find_coordinate(vertices, 0), find_coordinate(vertices, 1), find_coordinate(vertices, 2)};
-    FieldNames names;
-    for (const PlyProperty& property : vertices.properties) {
-      const auto axis = static_cast<int>(std::ranges::find(axes, &property) - axes.begin());
-      if (axis < 3) {
-        layout_.add_coordinate(axis, property.type);
-      } else if (!property.length_type) {
-        layout_.add_field(names.claim(property.name), property.type);
-      }
-    }
+    return values;
   }
 
   /// With every list empty and, in text, every value one digit and one separator.
@@ -67,13 +54,6 @@ class PlyReader {
     for (const PlyProperty& property : element.properties)
       bytes += header_.is_ascii ? 2 : byte_size(property.length_type.value_or(property.type));
     return bytes;
-  }
-
-  void check_end() {
-    if (!header_.is_ascii) return check_only_padding_remains(reader_);
-    while (const auto line = next_ply_line(reader_, header_.line_end)) {
-      if (!is_padding(*line)) reader_.fail_on_line("more rows than the header counts: ", excerpt(*line));
-    }
   }
 
   void read_element(const PlyElement& element, bool is_vertices) {
@@ -93,11 +73,9 @@ class PlyReader {
   }
 
   void read_text_row(const PlyElement& element, Size row, bool is_vertex) {
-    std::string_view text = next_ply_line(reader_, header_.line_end).value_or("");
-    if (text.empty()) {
-      reader_.fail_on_line("truncated: the file ends after ", row, " of ", element.count, ' ', excerpt(element.name),
-                           " rows");
-    }
+    std::string_view text = lines_.next_row(row, element.count, element.name);
+    while (text.starts_with("comment") || text.starts_with("obj_info"))
+      text = lines_.next_row(row, element.count, element.name);
     if (!is_vertex && element.name != "face") return;
     Size column = 0;
     for (const PlyProperty& property : element.properties) {
@@ -149,6 +127,7 @@ class PlyReader {
   }
 
   FileReader& reader_;
+  TextLines lines_;
   PlyHeader header_;
   RecordLayout layout_;
   Cloud cloud_;

@@ -55,10 +55,7 @@ class FileReader {
     return load_little_endian<T>(take_bytes(sizeof(T)));
   }
 
-  void skip(Size count) {
-    if (count > remaining()) fail_truncated();
-    for (; count > 0; count -= block_bytes) take(std::min(count, block_bytes));
-  }
+  void skip(Size count) { seek(offset_ + count); }
 
   /// Moves to a byte of the file without reading what lies between.
   void seek(Size offset) {

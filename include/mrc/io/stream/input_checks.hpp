@@ -12,13 +12,19 @@ namespace mrc::detail {
 
 inline void skip_byte_order_mark(FileReader& reader) {
   reader.accept("\xEF\xBB\xBF");
-  const std::string_view start = reader.peek(2);
-  if (start == "\xFF\xFE" || start == "\xFE\xFF") reader.fail("the file is UTF-16 text; save it as ASCII or UTF-8");
+  if (reader.accept("\xFF\xFE") || reader.accept("\xFE\xFF"))
+    reader.fail("the file is UTF-16 text; save it as ASCII or UTF-8");
 }
 
 inline void check_header_size(const FileReader& reader) {
   if (reader.offset() > longest_header)
     reader.fail("the header is longer than the limit of ", longest_header, " bytes");
+}
+
+inline Size parse_count(const FileReader& reader, std::string_view word) {
+  const Size count = parse_number<Size>(word).value_or(-1);
+  if (count < 0) reader.fail("the header has the impossible count ", excerpt(word));
+  return count;
 }
 
 inline void check_point_count(const FileReader& reader, Size count) {

@@ -10,17 +10,38 @@
 #include <vector>
 
 #include "mrc/cloud/cloud.hpp"
+#include "mrc/cloud/field_names.hpp"
 #include "mrc/core/host_memory.hpp"
 #include "mrc/io/stream/text_values.hpp"
 
 namespace mrc::detail {
 
+/// One value of a file's per-point record.
+struct RecordValue {
+  std::string name;  ///< Empty for padding.
+  ScalarType type;
+};
+
 /// Says which coordinate or field each value of a file's per-point record is, and puts the values into a cloud.
 class RecordLayout {
  public:
-  explicit RecordLayout(std::endian order) : order_(order) {}
+  /// The coordinates are the values named x, y and z, or else X, Y and Z. The others become fields.
+  RecordLayout(const FileReader& reader, std::endian order, const std::vector<RecordValue>& values) : order_(order) {
+    const std::array axes{find_axis(reader, values, 0), find_axis(reader, values, 1), find_axis(reader, values, 2)};
+    FieldNames names;
+    for (const RecordValue& value : values) {
+      if (const auto axis = std::ranges::find(axes, &value); axis != axes.end()) {
+        add({value.type, true, axis - axes.begin(), record_bytes_});
+      } else if (value.name.empty()) {
+        record_bytes_ += byte_size(value.type);
+      } else {
+        add_field(names.claim(value.name), value.type);
+      }
+    }
+  }
 
-  void add_coordinate(int axis, const ScalarType& type) { add({type, true, axis, record_bytes_}); }
+  /// For coordinates that count steps on a grid.
+  void place_on_grid(const Point<double>& scale, const Point<double>& offset) { grid_ = {scale, offset}; }
 
   void add_field(std::string name, const ScalarType& type) {
     add({type, false, static_cast<Size>(fields_.size()), record_bytes_});
@@ -43,7 +64,7 @@ class RecordLayout {
   /// Where the next value starts, and in the end the length of a record.
   Size record_bytes() const { return record_bytes_; }
 
-  /// For records with gaps, or with several values in one byte.
+  /// For records with several values in one byte.
   void move_to(Size byte) { record_bytes_ = byte; }
 
   /// Check `count` against the size of the file first.
@@ -110,6 +131,10 @@ class RecordLayout {
     for (Size column = 0; column < std::ssize(slots_); ++column) {
       decode(column, bytes + slots_[column].start, record_bytes_, first_row, count, cloud);
     }
+    if (!grid_) return;
+    const auto [scale, offset] = *grid_;
+    for (Point<double>& point : std::span(cloud.points).last(count))
+      point = {point[0] * scale[0] + offset[0], point[1] * scale[1] + offset[1], point[2] * scale[2] + offset[2]};
   }
 
   /// So many records are decoded at a time, column by column, while they are in the cache.
@@ -134,12 +159,21 @@ class RecordLayout {
     int shift = 0, mask = 0xFF;  ///< For a value that is a byte.
   };
 
+  static const RecordValue* find_axis(const FileReader& reader, const std::vector<RecordValue>& values, int axis) {
+    for (const char* names : {"xyz", "XYZ"}) {
+      const auto found = std::ranges::find(values, std::string(1, names[axis]), &RecordValue::name);
+      if (found != values.end()) return &*found;
+    }
+    reader.fail("the points have no property '", "xyz"[axis], "'");
+  }
+
   void add(const Slot& slot) {
     slots_.push_back(slot);
     record_bytes_ += byte_size(slot.type);
   }
 
   std::endian order_;
+  std::optional<std::array<Point<double>, 2>> grid_;
   std::vector<Slot> slots_;
   std::vector<Field> fields_;
   Size record_bytes_ = 0;
