@@ -120,8 +120,7 @@ int main(int argc, char** argv) try {
     inversion_step(cpu, prior, inputs, results);
     critic_step(cpu, prior, inputs, results);
   }
-  write_atomically(argv[3],
-                   [&](std::ostream& out) { detail::write_safetensors(out, {}, {results.begin(), results.end()}); });
+  write_atomically(argv[3], [&](std::ostream& out) { detail::write_safetensors(out, {}, results); });
 } catch (const std::exception& error) {
   std::cerr << error.what() << '\n';
   return 1;

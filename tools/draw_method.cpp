@@ -54,7 +54,7 @@ Xyz evenly(Cpu& cpu, const Prior& prior, const std::vector<Point<double>>& dense
 }
 
 Xyz scan_of(Cpu& cpu, const Xyz& shape, Random& random, const Degradation& how = {0, 1, 0, 0.002}) {
-  return degrade(shape, spacing(cpu, points(shape)), how, random).points;
+  return degrade(shape, spacing(cpu, shape), how, random).points;
 }
 
 void draw(const std::filesystem::path& path, Row row) {

@@ -3,6 +3,7 @@
 #include <numbers>
 
 #include "mrc/geometry/strays.hpp"
+#include "mrc/geometry/thinning.hpp"
 #include "mrc/picture/render.hpp"
 #include "png.hpp"
 

@@ -34,7 +34,7 @@ Cloud scan_shape(Cpu& cpu, const SynthOptions& options, const Cloud& shape, Rand
   const std::vector<Point<float>> local = frame.enter(shape.points);
   const Degradation degradation{0, options.occluded, options.sparse, options.noise};
   Cloud scan;
-  for (const Point<float>& point : degrade(local, spacing(cpu, points(local)), degradation, random).points)
+  for (const Point<float>& point : degrade(local, spacing(cpu, local), degradation, random).points)
     scan.append(frame.leave(point));
   return scan;
 }

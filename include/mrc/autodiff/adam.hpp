@@ -35,7 +35,7 @@ struct AdvanceClock {
 template <Backend B>
 class Adam {
  public:
-  using T = typename B::Scalar;
+  using T = B::Scalar;
 
   /// `only`, if given, picks the matrices to optimise.
   Adam(B& backend, std::initializer_list<const Parameters<B>*> groups, AdamBetas betas = {},

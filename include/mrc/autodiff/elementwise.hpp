@@ -29,9 +29,9 @@ Var<B> fused_gradient(Matrix<typename B::Scalar> value, Var<B> a, Var<B> b) {
 /// factor * x + shift
 template <Backend B>
 Var<B> affine(Var<B> x, double factor, double shift) {
-  using T = typename B::Scalar;
+  using T = B::Scalar;
   const auto out = detail::apply(detail::Affine<T>{static_cast<T>(factor), static_cast<T>(shift)}, x);
-  return x.tape->record(out, {x}, [=](Var<B> g, Var<B>) { x.tape->give(x, [&] { return factor * g; }); });
+  return x.tape->record_unary(x, out, [=](Var<B> g, Var<B>) { return factor * g; });
 }
 
 template <Backend B>
@@ -47,7 +47,7 @@ Var<B> operator-(Var<B> x, double shift) {
 /// a + factor * b
 template <Backend B>
 Var<B> add_scaled(Var<B> a, double factor, Var<B> b) {
-  using T = typename B::Scalar;
+  using T = B::Scalar;
   return a.tape->record(detail::apply(detail::AddScaled<T>{static_cast<T>(factor)}, a, b), {a, b},
                         [=](Var<B> g, Var<B>) {
                           a.tape->give(a, [&] { return g; });
@@ -67,7 +67,7 @@ Var<B> operator-(Var<B> a, Var<B> b) {
 
 template <Backend B>
 Var<B> operator*(Var<B> a, Var<B> b) {
-  return a.tape->record(detail::apply(detail::Multiply<typename B::Scalar>{}, a, b), {a, b}, [=](Var<B> g, Var<B>) {
+  return a.tape->record(detail::apply(detail::Multiply{}, a, b), {a, b}, [=](Var<B> g, Var<B>) {
     a.tape->give(a, [&] { return g * b; });
     a.tape->give(b, [&] { return g * a; });
   });
@@ -81,33 +81,33 @@ Var<B> square(Var<B> x) {
 /// 1 / x, and 0 where x is 0.
 template <Backend B>
 Var<B> reciprocal(Var<B> x) {
-  return x.tape->record(detail::apply(detail::Reciprocal<typename B::Scalar>{}, x), {x},
-                        [=](Var<B> g, Var<B> y) { x.tape->give(x, [&] { return -1 * (g * y * y); }); });
+  return x.tape->record_unary(x, detail::apply(detail::Reciprocal{}, x),
+                              [=](Var<B> g, Var<B> y) { return -1 * (g * y * y); });
 }
 
 /// Its gradient at 0 is 0, so coincident points do not poison a loss.
 template <Backend B>
 Var<B> sqrt(Var<B> x) {
-  return x.tape->record(detail::apply(detail::Root<typename B::Scalar>{}, x), {x},
-                        [=](Var<B> g, Var<B> y) { x.tape->give(x, [&] { return 0.5 * (g * reciprocal(y)); }); });
+  return x.tape->record_unary(x, detail::apply(detail::Root{}, x),
+                              [=](Var<B> g, Var<B> y) { return 0.5 * (g * reciprocal(y)); });
 }
 
 template <Backend B>
 Var<B> log(Var<B> x) {
-  return x.tape->record(detail::apply(detail::Logarithm<typename B::Scalar>{}, x), {x},
-                        [=](Var<B> g, Var<B>) { x.tape->give(x, [&] { return g * reciprocal(x); }); });
+  return x.tape->record_unary(x, detail::apply(detail::Logarithm{}, x),
+                              [=](Var<B> g, Var<B>) { return g * reciprocal(x); });
 }
 
 template <Backend B>
 Var<B> abs(Var<B> x) {
-  return x * x.tape->variable(detail::apply(detail::Sign<typename B::Scalar>{}, x));
+  return x * x.tape->variable(detail::apply(detail::Sign{}, x));
 }
 
 /// x times the slope of leaky ReLU at `by`. That slope is piecewise constant, so `by` gets no gradient.
 template <Backend B>
 Var<B> gate(Var<B> x, Var<B> by) {
-  return x.tape->record(detail::apply(detail::Gate<typename B::Scalar>{}, x, by), {x},
-                        [=](Var<B> g, Var<B>) { x.tape->give(x, [&] { return gate(g, by); }); });
+  return x.tape->record_unary(x, detail::apply(detail::Gate<typename B::Scalar>{}, x, by),
+                              [=](Var<B> g, Var<B>) { return gate(g, by); });
 }
 
 template <Backend B>
@@ -117,21 +117,21 @@ Var<B> leaky_relu(Var<B> x) {
 
 template <Backend B>
 Var<B> sigmoid(Var<B> x) {
-  return x.tape->record(detail::apply(detail::Sigmoid<typename B::Scalar>{}, x), {x},
-                        [=](Var<B> g, Var<B> y) { x.tape->give(x, [&] { return g * y * affine(y, -1, 1); }); });
+  return x.tape->record_unary(x, detail::apply(detail::Sigmoid{}, x),
+                              [=](Var<B> g, Var<B> y) { return g * y * affine(y, -1, 1); });
 }
 
 /// log(1 + exp(x))
 template <Backend B>
 Var<B> softplus(Var<B> x) {
-  return x.tape->record(detail::apply(detail::Softplus<typename B::Scalar>{}, x), {x},
-                        [=](Var<B> g, Var<B>) { x.tape->give(x, [&] { return g * sigmoid(x); }); });
+  return x.tape->record_unary(x, detail::apply(detail::Softplus{}, x),
+                              [=](Var<B> g, Var<B>) { return g * sigmoid(x); });
 }
 
 /// 1 where x is below the limit, else 0.
 template <Backend B>
 Var<B> below(Var<B> x, double limit) {
-  using T = typename B::Scalar;
+  using T = B::Scalar;
   return x.tape->variable(detail::apply(detail::Below<T>{static_cast<T>(limit)}, x));
 }
 

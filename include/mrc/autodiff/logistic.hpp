@@ -19,14 +19,14 @@ Var<B> cross_entropy(Var<B> logits, Var<B> labels) {
 class LogisticFit {
  public:
   void add(std::span<const float> inputs, bool label) {
-    inputs_.insert(inputs_.end(), inputs.begin(), inputs.end());
+    inputs_.append_range(inputs);
     labels_.push_back(label ? 1 : 0);
   }
 
   /// One row: a weight for each input, then the bias.
   template <Backend B>
   Tensor solve(B& backend, double ridge) const {
-    using T = typename B::Scalar;
+    using T = B::Scalar;
     detail::require(!labels_.empty(), "LogisticFit: there are no examples");
     const Size rows = std::ssize(labels_), cols = std::ssize(inputs_) / rows;
     std::vector<double> means(cols), variances(cols, 1e-6);

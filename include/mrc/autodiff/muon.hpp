@@ -37,7 +37,7 @@ struct ShiftDiagonals {
 /// diagonal.
 template <Backend B>
 Var<B> orthogonalise(Var<B> x, Size count = 1) {
-  using T = typename B::Scalar;
+  using T = B::Scalar;
   constexpr double a = 3.4445, b = -4.7750, c = 2.0315;
   const double scale = std::pow(c, 0.25), h = b / (2 * std::sqrt(c));
   const Size rows = x.rows / count, size = rows * x.cols, side = std::min(rows, x.cols);
@@ -68,7 +68,7 @@ Var<B> orthogonalise(Var<B> x, Size count = 1) {
 template <Backend B>
 class Muon {
  public:
-  using T = typename B::Scalar;
+  using T = B::Scalar;
 
   Muon(B& backend, const Parameters<B>& parameters)
       : adam_(backend, {&parameters}, {0.9, 0.99}, [](Matrix<T> weights) { return !is_hidden(weights); }),

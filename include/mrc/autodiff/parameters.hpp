@@ -1,6 +1,5 @@
 #pragma once
 
-#include <algorithm>
 #include <string>
 #include <type_traits>
 #include <utility>
@@ -15,7 +14,7 @@ namespace mrc {
 template <Backend B>
 class Parameters {
  public:
-  using T = typename B::Scalar;
+  using T = B::Scalar;
 
   struct Entry {
     std::string name;

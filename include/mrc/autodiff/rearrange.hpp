@@ -11,8 +11,7 @@ template <Backend B>
 MRC_NOINLINE Var<B> reshape(Var<B> x, Size rows, Size cols) {
   detail::require(rows * cols == x.size(), "reshape: cannot make ", rows, " x ", cols, " of ", x.rows, " x ", x.cols);
   if (rows == x.rows && cols == x.cols) return x;
-  return x.tape->record({x.data, rows, cols}, {x},
-                        [=](Var<B> g, Var<B>) { x.tape->give(x, [&] { return reshape(g, x.rows, x.cols); }); });
+  return x.tape->record_unary(x, {x.data, rows, cols}, [=](Var<B> g, Var<B>) { return reshape(g, x.rows, x.cols); });
 }
 
 /// Follows each block of `block_rows` rows with copies of itself, so that it stands `times` times.
@@ -23,8 +22,7 @@ Var<B> repeat(Var<B> x, Size times, Size block_rows = 1) {
   if (times == 1) return x;
   const auto out = x.tape->matrix(x.rows * times, x.cols);
   x.backend().repeat({x.rows / block_rows, times, block_rows * x.cols}, x.data, out.data);
-  return x.tape->record(out, {x},
-                        [=](Var<B> g, Var<B>) { x.tape->give(x, [&] { return sum_blocks(g, times, block_rows); }); });
+  return x.tape->record_unary(x, out, [=](Var<B> g, Var<B>) { return sum_blocks(g, times, block_rows); });
 }
 
 /// Adds up each run of `times` blocks of `block_rows` rows.
@@ -35,8 +33,7 @@ Var<B> sum_blocks(Var<B> x, Size times, Size block_rows = 1) {
   if (times == 1) return x;
   const auto out = x.tape->matrix(x.rows / times, x.cols);
   x.backend().sum({out.rows / block_rows, times, block_rows * x.cols}, x.data, out.data);
-  return x.tape->record(out, {x},
-                        [=](Var<B> g, Var<B>) { x.tape->give(x, [&] { return repeat(g, times, block_rows); }); });
+  return x.tape->record_unary(x, out, [=](Var<B> g, Var<B>) { return repeat(g, times, block_rows); });
 }
 
 /// rows x 1
@@ -69,9 +66,7 @@ Var<B> gather(Var<B> x, const Index* indices, Size count, Size clouds = 1) {
   detail::require(clouds > 0 && x.rows % clouds == 0, "gather: cannot cut ", x.rows, " rows into ", clouds, " clouds");
   const auto out = x.tape->matrix(clouds * count, x.cols);
   x.backend().gather({indices, clouds, count, x.rows / clouds, x.cols}, x.data, out.data);
-  return x.tape->record(out, {x}, [=](Var<B> g, Var<B>) {
-    x.tape->give(x, [&] { return scatter(g, indices, x.rows / clouds, clouds); });
-  });
+  return x.tape->record_unary(x, out, [=](Var<B> g, Var<B>) { return scatter(g, indices, x.rows / clouds, clouds); });
 }
 
 /// Adds each row of x to the row that `indices` names, in `clouds` matrices of `size` rows.
@@ -80,9 +75,7 @@ Var<B> scatter(Var<B> x, const Index* indices, Size size, Size clouds = 1) {
   detail::require(clouds > 0 && x.rows % clouds == 0, "scatter: cannot cut ", x.rows, " rows into ", clouds, " clouds");
   const auto out = x.tape->matrix(clouds * size, x.cols);
   x.backend().scatter({indices, clouds, x.rows / clouds, size, x.cols}, x.data, out.data);
-  return x.tape->record(out, {x}, [=](Var<B> g, Var<B>) {
-    x.tape->give(x, [&] { return gather(g, indices, x.rows / clouds, clouds); });
-  });
+  return x.tape->record_unary(x, out, [=](Var<B> g, Var<B>) { return gather(g, indices, x.rows / clouds, clouds); });
 }
 
 namespace detail {
@@ -129,8 +122,7 @@ Var<B> interleave(Var<B> x, Size blocks, Size clouds = 1) {
   const auto out = x.tape->matrix(x.rows, x.cols);
   x.backend().for_each_row(detail::Interleave<typename B::Scalar>{x.data, out.data, blocks, block_rows, x.cols}, x.rows,
                            x.cols);
-  return x.tape->record(out, {x},
-                        [=](Var<B> g, Var<B>) { x.tape->give(x, [&] { return interleave(g, block_rows, clouds); }); });
+  return x.tape->record_unary(x, out, [=](Var<B> g, Var<B>) { return interleave(g, block_rows, clouds); });
 }
 
 }  // namespace mrc

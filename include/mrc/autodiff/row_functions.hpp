@@ -21,7 +21,7 @@ struct Normalise {
 
   template <class Team>
   MRC_HOST_DEVICE MRC_INLINE void operator()(Team team, Size row) const {
-    using V = typename Team::Value;
+    using V = Team::Value;
     const Size end = (row + 1) * cols;
     V squares(0);
     for (Size i = row * cols + team.first(); i < end; i += Team::width) {
@@ -47,7 +47,7 @@ struct PinnedRowGradient {
 
   template <class Team>
   MRC_HOST_DEVICE MRC_INLINE void operator()(Team team, Size row) const {
-    using V = typename Team::Value;
+    using V = Team::Value;
     const Size end = (row + 1) * cols;
     V products(0);
     for (Size i = row * cols + team.first(); i < end; i += Team::width) {
@@ -73,7 +73,7 @@ struct Softmax {
 
   template <class Team>
   MRC_HOST_DEVICE MRC_INLINE void operator()(Team team, Size row) const {
-    using V = typename Team::Value;
+    using V = Team::Value;
     const T* x = in + row * cols;
     T* y = out + row * cols;
     const Size head = row / queries % heads, query = row / queries / heads * queries + row % queries;
@@ -107,7 +107,7 @@ struct MaxRows {
 
   template <class Team>
   MRC_HOST_DEVICE MRC_INLINE void operator()(Team team, Size row) const {
-    using V = typename Team::Value;
+    using V = Team::Value;
     for (Size j = team.first(); j < cols; j += Team::width) {
       V top = team.load(in + row * times * cols + j, cols - j), owner(0);
       for (Size time = 1; time < times; ++time) {
@@ -130,7 +130,7 @@ struct MaxRowsGradient {
 
   template <class Team>
   MRC_HOST_DEVICE MRC_INLINE void operator()(Team team, Size row) const {
-    using V = typename Team::Value;
+    using V = Team::Value;
     for (Size j = team.first(); j < cols; j += Team::width) {
       const V g = team.load(gradient + row * cols + j, cols - j), owner = team.load(owners + row * cols + j, cols - j);
       for (Size time = 0; time < times; ++time) {

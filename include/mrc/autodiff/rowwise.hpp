@@ -10,13 +10,11 @@ namespace detail {
 
 template <Backend B>
 Var<B> record_pinned_rows(Var<B> x, Matrix<typename B::Scalar> out, const typename B::Scalar* scales) {
-  return x.tape->record(out, {x}, [=](Var<B> g, Var<B> y) {
-    x.tape->give(x, [&] {
-      const auto gradient = x.tape->matrix(x.rows, x.cols);
-      x.backend().for_each_row(PinnedRowGradient<typename B::Scalar>{y.data, g.data, gradient.data, scales, x.cols},
-                               x.rows, x.cols);
-      return fused_gradient(gradient, x, g);
-    });
+  return x.tape->record_unary(x, out, [=](Var<B> g, Var<B> y) {
+    const auto gradient = x.tape->matrix(x.rows, x.cols);
+    x.backend().for_each_row(PinnedRowGradient<typename B::Scalar>{y.data, g.data, gradient.data, scales, x.cols},
+                             x.rows, x.cols);
+    return fused_gradient(gradient, x, g);
   });
 }
 
@@ -51,17 +49,15 @@ Var<B> softmax_rows(Var<B> x, Matrix<typename B::Scalar> distances = {}, Size cl
 /// Each column's maximum over each run of `times` rows. On a tie the first row gets the gradient.
 template <Backend B>
 Var<B> max_rows(Var<B> x, Size times) {
-  using T = typename B::Scalar;
+  using T = B::Scalar;
   detail::require(times > 0 && x.rows % times == 0, "max_rows: cannot cut ", x.rows, " rows into runs of ", times);
   const auto out = x.tape->matrix(x.rows / times, x.cols), owners = x.tape->matrix(out.rows, x.cols);
   x.backend().for_each_row(detail::MaxRows<T>{x.data, out.data, owners.data, times, x.cols}, out.rows, times * x.cols);
-  return x.tape->record(out, {x}, [=](Var<B> g, Var<B>) {
-    x.tape->give(x, [&] {
-      const auto gradient = x.tape->matrix(x.rows, x.cols);
-      x.backend().for_each_row(detail::MaxRowsGradient<T>{g.data, owners.data, gradient.data, times, x.cols}, g.rows,
-                               times * x.cols);
-      return detail::fused_gradient(gradient, x, g);
-    });
+  return x.tape->record_unary(x, out, [=](Var<B> g, Var<B>) {
+    const auto gradient = x.tape->matrix(x.rows, x.cols);
+    x.backend().for_each_row(detail::MaxRowsGradient<T>{g.data, owners.data, gradient.data, times, x.cols}, g.rows,
+                             times * x.cols);
+    return detail::fused_gradient(gradient, x, g);
   });
 }
 

@@ -32,39 +32,32 @@ struct Blend {
   MRC_HOST_DEVICE T operator()(T a, T b) const { return first * a + second * b; }
 };
 
-template <class T>
 struct Multiply {
-  MRC_HOST_DEVICE T operator()(T a, T b) const { return a * b; }
+  MRC_HOST_DEVICE auto operator()(auto a, auto b) const { return a * b; }
 };
 
-template <class T>
 struct Reciprocal {
-  MRC_HOST_DEVICE T operator()(T x) const { return x == 0 ? 0 : 1 / x; }
+  MRC_HOST_DEVICE auto operator()(auto x) const { return x == 0 ? 0 : 1 / x; }
 };
 
-template <class T>
 struct Root {
-  MRC_HOST_DEVICE T operator()(T x) const { return std::sqrt(x); }
+  MRC_HOST_DEVICE auto operator()(auto x) const { return std::sqrt(x); }
 };
 
-template <class T>
 struct Logarithm {
-  MRC_HOST_DEVICE T operator()(T x) const { return std::log(x); }
+  MRC_HOST_DEVICE auto operator()(auto x) const { return std::log(x); }
 };
 
-template <class T>
 struct Sign {
-  MRC_HOST_DEVICE T operator()(T x) const { return x == 0 ? 0 : std::copysign(T{1}, x); }
+  MRC_HOST_DEVICE auto operator()(auto x) const { return x == 0 ? 0 : std::copysign(decltype(x){1}, x); }
 };
 
-template <class T>
 struct Sigmoid {
-  MRC_HOST_DEVICE T operator()(T x) const { return 1 / (1 + std::exp(-x)); }
+  MRC_HOST_DEVICE auto operator()(auto x) const { return 1 / (1 + std::exp(-x)); }
 };
 
-template <class T>
 struct Softplus {
-  MRC_HOST_DEVICE T operator()(T x) const { return (x > 0 ? x : 0) + std::log(1 + std::exp(-std::abs(x))); }
+  MRC_HOST_DEVICE auto operator()(auto x) const { return (x > 0 ? x : 0) + std::log(1 + std::exp(-std::abs(x))); }
 };
 
 template <class T>

@@ -35,7 +35,7 @@ struct Var : Matrix<typename B::Scalar> {
 template <Backend B>
 class Tape {
  public:
-  using T = typename B::Scalar;
+  using T = B::Scalar;
 
   explicit Tape(B& backend) : backend_(&backend), arena_(backend) {}
   Tape(const Tape&) = delete;
@@ -87,6 +87,12 @@ class Tape {
       (*std::launder(reinterpret_cast<const Rule*>(captures)))(gradient, result);
     };
     return node.result;
+  }
+
+  /// The same for an op on one input, whose gradient `rule(gradient, result)` returns.
+  template <class Rule>
+  Var<B> record_unary(Var<B> x, Matrix<T> value, Rule rule) {
+    return record(value, {x}, [this, id = x.id, rule](Var<B> g, Var<B> y) { accumulate(id, rule(g, y)); });
   }
 
   /// For rules: adds `compute()` to an input's gradient, or skips the work if nobody wants that gradient.

@@ -17,8 +17,8 @@ namespace mrc {
 template <class B>
 AddedPoints choose_additions(B& backend, const Proposal& proposal, const std::vector<Point<float>>& scan, Size measured,
                              std::optional<Size> count, std::optional<Point<float>> sensor, Random& random) {
-  const double own_spacing = spacing(backend, ResidentCloud(backend, proposal.points).view());
-  const double scan_spacing = spacing(backend, ResidentCloud(backend, scan).view());
+  const double own_spacing = spacing(backend, proposal.points);
+  const double scan_spacing = spacing(backend, scan);
   std::optional<FreeSpace<B>> free_space;
   if (sensor) free_space.emplace(backend, *sensor, scan);
   AddedPoints added;

@@ -9,6 +9,7 @@
 #include "mrc/completion/additions.hpp"
 #include "mrc/completion/framed_scan.hpp"
 #include "mrc/geometry/metrics.hpp"
+#include "mrc/geometry/thinning.hpp"
 #include "mrc/models/compact/proposer.hpp"
 #include "mrc/models/paper/proposer.hpp"
 

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "mrc/geometry/local_cloud.hpp"
-#include "mrc/geometry/spacing.hpp"
+#include "mrc/geometry/thinning.hpp"
 
 namespace mrc {
 
@@ -18,7 +18,7 @@ class FreeSpace {
         sensor_(sensor),
         hits_(at_most<float>(most_rays, scan)),
         rays_(backend, directions(hits_)),
-        spacing_(spacing(backend, ResidentCloud(backend, hits_).view())) {}
+        spacing_(spacing(backend, hits_)) {}
 
   /// For each point, whether the ray that passes nearest to it passes near, and goes on well beyond it.
   std::vector<bool> contains(std::span<const Point<float>> cloud) const {

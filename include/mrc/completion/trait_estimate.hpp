@@ -57,7 +57,7 @@ TraitEvidence trait_evidence(B& backend, const Completion& completion, Axis up) 
   const std::vector<Point<float>> scan = measured_points(completion).in(frame);
 
   // The models were fitted on scans no denser than the generator's cloud, so this one is thinned, keeping its hull.
-  const double apart = spacing(backend, ResidentCloud(backend, generated).view());
+  const double apart = spacing(backend, generated);
   std::vector<Point<float>> cloud = cube_means(covering_sample(scan), apart);
   std::ranges::copy(convex_hull(outermost(scan), 3).corners, std::back_inserter(cloud));
   const Traits scanned = scaled(local_traits(backend, cloud), frame.radius);

@@ -42,7 +42,7 @@ concept GeometryBackend = MemoryBackend<B> && requires(B backend, Points<T> quer
 /// that share the row, as in autodiff/row_functions.hpp; `for_each_on_host(f, count)`, for long jobs that do not use
 /// the back end; and `replay(times, step)`, which has the effect of calling `step` that many times, given a step that
 /// always issues the same kernels on the same addresses and neither uploads nor downloads.
-template <class B, class T = typename B::Scalar>
+template <class B, class T = B::Scalar>
 concept Backend = GeometryBackend<B, T> && requires(B backend, const T* in, const T* gradient, T* out,
                                                     const T* activations, const T* weights, const T* features,
                                                     std::span<const PointLayer<T>> layers, Index* indices, Size count) {

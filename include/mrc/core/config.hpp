@@ -21,8 +21,6 @@
 // For bookkeeping that has many callers, whose copies would only lengthen the build. `cold` would save a little more,
 // but g++ then stops optimising whatever follows a call, in the application's own functions too.
 #define MRC_NOINLINE [[gnu::noinline]]
-// In place of `inline`, which would instantiate all that the function calls even in files that never call it.
-#define MRC_ON_DEMAND template <class = void>
 
 namespace mrc {
 

@@ -24,7 +24,8 @@ class Printable {
  public:
   template <class T>
   Printable(const T& value)
-      : value_(&value), print_([](std::ostream& out, const void* erased) { out << *static_cast<const T*>(erased); }) {}
+      : value_(static_cast<const void*>(&value)),
+        print_([](std::ostream& out, const void* erased) { out << *static_cast<const T*>(erased); }) {}
 
   void print(std::ostream& out) const { print_(out, value_); }
 

@@ -129,9 +129,9 @@ std::vector<Item> select(const std::vector<Item>& items, const std::vector<Index
 template <class T>
 std::vector<Index> ascending_order(const std::vector<T>& values) {
   std::vector<Index> order(values.size());
-  std::iota(order.begin(), order.end(), 0);
+  std::ranges::iota(order, 0);
   const auto key = [&](Index i) { return std::isnan(values[i]) ? std::numeric_limits<T>::infinity() : values[i]; };
-  std::sort(order.begin(), order.end(), [&](Index a, Index b) { return key(a) != key(b) ? key(a) < key(b) : a < b; });
+  std::ranges::sort(order, [&](Index a, Index b) { return key(a) != key(b) ? key(a) < key(b) : a < b; });
   return order;
 }
 

@@ -29,7 +29,7 @@ struct Tensor {
   bool operator==(const Tensor&) const = default;
 
   bool is_finite() const {
-    return std::all_of(values.begin(), values.end(), [](float value) { return std::isfinite(value); });
+    return std::ranges::all_of(values, [](float value) { return std::isfinite(value); });
   }
 };
 

@@ -7,7 +7,6 @@
 #include <bit>
 #include <cmath>
 #include <cstdint>
-#include <cstring>
 #include <string_view>
 #include <type_traits>
 
@@ -48,8 +47,8 @@ inline constexpr auto chosen_lanes_first = [] {
   std::array<std::uint64_t, 1 << Lanes> orders{};
   for (unsigned chosen = 0; chosen < orders.size(); ++chosen) {
     int front = 0, back = Lanes - 1;
-    for (std::uint64_t lane = 0; lane < Lanes; ++lane) {
-      orders[chosen] |= lane << 8 * ((chosen >> lane & 1) != 0 ? front++ : back--);
+    for (int lane = 0; lane < Lanes; ++lane) {
+      orders[chosen] |= static_cast<std::uint64_t>(lane) << 8 * ((chosen >> lane & 1) != 0 ? front++ : back--);
     }
   }
   return orders;
@@ -197,7 +196,6 @@ struct Avx2Double : Portable<double, 32> {
 };
 #undef MRC_AVX2
 
-// The masked forms with every lane set are the plain instructions; g++ 12 warns falsely about the unmasked ones.
 #define MRC_AVX512 [[gnu::target("avx512f,avx2,fma,prfchw")]]
 struct Avx512 {
   using Scalar = float;
@@ -205,7 +203,6 @@ struct Avx512 {
   using Mask = __mmask16;
   static constexpr int lanes = 16;
   static constexpr int tile_vectors = 4;
-  static constexpr __mmask16 all = 0xffff;
 
   MRC_AVX512 static void broadcast(Vector& out, float value) { out = _mm512_set1_ps(value); }
   MRC_AVX512 static void load_first(Vector& out, const float* from, int count) {
@@ -218,12 +215,12 @@ struct Avx512 {
     sum = _mm512_fmadd_ps(a, b, sum);
   }
   MRC_AVX512 static void fused_multiply_add(Vector& sum, const Vector& a, const Vector& b) { multiply_add(sum, a, b); }
-  MRC_AVX512 static void root(Vector& value) { value = _mm512_maskz_sqrt_ps(all, value); }
+  MRC_AVX512 static void root(Vector& value) { value = _mm512_sqrt_ps(value); }
   MRC_AVX512 static void replace_if_less(Vector& value, const Vector& a, const Vector& b, const Vector& with) {
     value = _mm512_mask_mov_ps(value, _mm512_cmp_ps_mask(a, b, _CMP_LT_OQ), with);
   }
-  MRC_AVX512 static void raise(Vector& value, const Vector& to) { value = _mm512_maskz_max_ps(all, to, value); }
-  MRC_AVX512 static void lower(Vector& value, const Vector& to) { value = _mm512_maskz_min_ps(all, to, value); }
+  MRC_AVX512 static void raise(Vector& value, const Vector& to) { value = _mm512_max_ps(to, value); }
+  MRC_AVX512 static void lower(Vector& value, const Vector& to) { value = _mm512_min_ps(to, value); }
   MRC_AVX512 static unsigned less_bits(const Vector& a, const Vector& b) {
     return _mm512_cmp_ps_mask(a, b, _CMP_LT_OQ);
   }
@@ -246,8 +243,8 @@ struct Avx512 {
   MRC_AVX512 static void partition(Vector& value, unsigned chosen) {
     const __m512i lane = _mm512_set_epi32(15, 14, 13, 12, 11, 10, 9, 8, 7, 6, 5, 4, 3, 2, 1, 0);
     const __m512i others =
-        _mm512_maskz_expand_epi32(all << std::popcount(chosen), _mm512_maskz_compress_epi32(~chosen, lane));
-    value = _mm512_maskz_permutexvar_ps(all, _mm512_mask_compress_epi32(others, chosen, lane), value);
+        _mm512_maskz_expand_epi32(0xffff << std::popcount(chosen), _mm512_maskz_compress_epi32(~chosen, lane));
+    value = _mm512_permutexvar_ps(_mm512_mask_compress_epi32(others, chosen, lane), value);
   }
 
   template <class Kernel, class... Arguments>

@@ -27,17 +27,17 @@ struct PassedAlike<16> {};
 /// One SIMD register of instruction set S.
 template <class S>
 struct Pack : PassedAlike<sizeof(typename S::Vector)> {
-  using T = typename S::Scalar;
+  using T = S::Scalar;
   static constexpr Size lanes = S::lanes;
 
   /// A truth value for each lane.
   struct Mask : PassedAlike<sizeof(typename S::Vector)> {
-    typename S::Mask lanes;
+    S::Mask lanes;
 
     MRC_INLINE unsigned bits() const { return S::bits(lanes); }
   };
 
-  typename S::Vector v;
+  S::Vector v;
 
   Pack() = default;
   MRC_INLINE explicit Pack(T value) { S::broadcast(v, value); }
@@ -110,7 +110,8 @@ struct Pack : PassedAlike<sizeof(typename S::Vector)> {
   template <bool Greatest, int Step = lanes / 2>
   MRC_INLINE T extreme() const {
     Pack folded = exchanged<Step>();
-    Greatest ? folded.raise(*this) : folded.lower(*this);
+    if constexpr (Greatest) folded.raise(*this);
+    if constexpr (!Greatest) folded.lower(*this);
     if constexpr (Step > 1) return folded.template extreme<Greatest, Step / 2>();
     return folded.v[0];
   }
@@ -130,7 +131,7 @@ struct Pack : PassedAlike<sizeof(typename S::Vector)> {
     }
   }
 
-  MRC_INLINE static Pack of(const typename S::Vector& vector) {
+  MRC_INLINE static Pack of(const S::Vector& vector) {
     Pack pack;
     pack.v = vector;
     return pack;

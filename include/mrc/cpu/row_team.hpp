@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cmath>
+#include <numbers>
 
 #include "mrc/cpu/machine.hpp"
 
@@ -9,7 +10,7 @@ namespace mrc::detail {
 /// The lanes of one register, working along a row together. See `for_each_row` in core/backend.hpp.
 template <class S>
 struct RowTeam {
-  using T = typename S::Scalar;
+  using T = S::Scalar;
   using Value = Pack<S>;
   static constexpr Size width = S::lanes;
 
@@ -40,8 +41,8 @@ struct RowTeam {
       result.lower(Value(0));
       result.raise(Value(-60));                // Keeps later products clear of denormal numbers, which are slow.
       const Value rounder(12582912.0F + 127);  // Adding it leaves the biased exponent in the lowest bits.
-      Value power = result * Value(1.44269504F) + rounder;
-      const Value rest = result - (power - rounder) * Value(0.69314718F);
+      Value power = result * Value(std::numbers::log2e_v<float>) + rounder;
+      const Value rest = result - (power - rounder) * Value(std::numbers::ln2_v<float>);
       power.v = __builtin_bit_cast(typename S::Vector, __builtin_bit_cast(Bits, power.v) << 23);
       result = Value(1.0F / 720);
       MRC_UNROLL

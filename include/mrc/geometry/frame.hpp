@@ -16,7 +16,7 @@ inline bool is_finite(const Point<double>& point) {
 }
 
 inline bool all_finite(const std::vector<Point<double>>& cloud) {
-  return std::all_of(cloud.begin(), cloud.end(), [](const Point<double>& point) { return is_finite(point); });
+  return std::ranges::all_of(cloud, [](const Point<double>& point) { return is_finite(point); });
 }
 
 /// Turns a cloud about an axis through the origin, anticlockwise, by an angle in radians.

@@ -7,7 +7,6 @@
 #include <span>
 #include <vector>
 
-#include "mrc/core/random.hpp"
 #include "mrc/geometry/frame.hpp"
 
 namespace mrc {
@@ -24,20 +23,6 @@ std::vector<Point<double>> finite_points(const Points<T>& scan, Size room = 0) {
     if (is_finite(point)) cloud.push_back(point);
   }
   return cloud;
-}
-
-/// All of a cloud or, if it has more than `count` points, a random one from each of `count` equal runs.
-template <class T>
-std::vector<Point<T>> at_most(Size count, std::span<const Point<T>> cloud) {
-  const Size size = std::ssize(cloud);
-  if (size <= count) return {cloud.data(), cloud.data() + size};
-  Random random(0);
-  std::vector<Point<T>> some(count);
-  for (Size i = 0; i < count; ++i) {
-    const Size first = i * size / count;
-    some[i] = cloud[first + random.below((i + 1) * size / count - first)];
-  }
-  return some;
 }
 
 /// A view of a cloud without the points at some ascending indices.

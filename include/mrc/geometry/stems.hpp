@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "mrc/geometry/local_cloud.hpp"
-#include "mrc/geometry/spacing.hpp"
+#include "mrc/geometry/thinning.hpp"
 
 namespace mrc {
 
@@ -37,12 +37,12 @@ std::vector<Claim> nearest_stems(B& backend, const std::vector<Point<float>>& cl
     const auto [x, y, z] = Frame{{}, 1, frame.up}.enter(stem.direction);
     leans.push_back(z == 0 ? Point<float>{} : Point<float>{x / z, y / z, 1});
   }
-  const auto from_above = [&](std::vector<Point<float>> flat) {
+  const auto from_above = [](std::vector<Point<float>> flat) {
     for (Point<float>& point : flat) point[2] = 0;
-    return ResidentCloud(backend, flat);
+    return flat;
   };
   const Size k = std::min<Size>(6, std::ssize(stems));  // The nearest at the base need not be the nearest at the top.
-  const std::vector<Index> candidates = knn(backend, from_above(cloud).view(), from_above(places).view(), k).indices;
+  const std::vector<Index> candidates = host_knn(backend, from_above(cloud), from_above(places), k).indices;
   std::vector<Claim> claims(cloud.size());
   for (Size entry = 0; entry < std::ssize(candidates); ++entry) {
     const Index stem = candidates[entry];
@@ -59,8 +59,7 @@ std::vector<Claim> nearest_stems(B& backend, const std::vector<Point<float>>& cl
 template <class B>
 void follow_surfaces(B& backend, const std::vector<Point<float>>& cloud, std::vector<Claim>& claims) {
   const Size k = std::min<Size>(12, std::ssize(cloud));
-  const ResidentCloud resident(backend, cloud);
-  const Neighbours<float> edges = knn(backend, resident.view(), resident.view(), k);
+  const Neighbours<float> edges = host_knn(backend, cloud, cloud, k);
   std::priority_queue<std::pair<float, Index>, std::vector<std::pair<float, Index>>, std::greater<>> open;
   for (Index i = 0; i < std::ssize(cloud); ++i) open.emplace(claims[i].cost, i);
   while (!open.empty()) {
@@ -95,8 +94,7 @@ std::vector<Index> split_by_stems(B& backend, const std::vector<Point<double>>& 
   for (detail::Claim& claim : claims) claim.cost *= cost_of_air;
   detail::follow_surfaces(backend, nodes, claims);
 
-  std::vector<Index> owners =
-      knn(backend, ResidentCloud(backend, cloud).view(), ResidentCloud(backend, nodes).view(), 1).indices;
+  std::vector<Index> owners = host_knn(backend, cloud, nodes, 1).indices;
   for (Index& owner : owners) owner = owner == no_index ? 0 : claims[owner].stem;
   return owners;
 }

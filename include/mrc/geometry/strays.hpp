@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "mrc/geometry/local_cloud.hpp"
-#include "mrc/geometry/spacing.hpp"
+#include "mrc/geometry/thinning.hpp"
 
 namespace mrc {
 namespace detail {
@@ -41,8 +41,8 @@ inline float radius_of(const Point<float>& point) {
 /// The radius, beyond the core, after which there are no points for as far again.
 inline float outer_radius(const std::vector<Point<float>>& cloud) {
   std::vector<float> radii(cloud.size());
-  std::transform(cloud.begin(), cloud.end(), radii.begin(), radius_of);
-  std::sort(radii.begin(), radii.end());
+  std::ranges::transform(cloud, radii.begin(), radius_of);
+  std::ranges::sort(radii);
   auto last = radii.end() - 1 - static_cast<Size>(outer_share * static_cast<double>(radii.size()));
   while (last + 1 != radii.end() && last[1] <= 2 * *last) ++last;
   return *last;
@@ -62,7 +62,7 @@ std::vector<Index> find_strays(B& backend, std::span<const Point<double>> cloud)
   const std::vector<Point<float>> local = KeptPoints{cloud}.in(frame), sample = at_most<float>(sampled, local);
 
   // The body is the points of the sample that have two others within reach.
-  const double reach = std::max(8 * spacing(backend, ResidentCloud(backend, sample).view()), 0.02);
+  const double reach = std::max(8 * spacing(backend, sample), 0.02);
   const std::vector<float> seconds = distances(backend, sample, sample, 3);
   std::vector<Point<float>> body;
   for (Size i = 0; i < std::ssize(sample); ++i) {

@@ -24,7 +24,7 @@ struct Perceptron {
 template <Backend B>
 class AttentionBlock {
  public:
-  using T = typename B::Scalar;
+  using T = B::Scalar;
 
   AttentionBlock(Parameters<B>& parameters, const std::string& name, Size width, Size heads)
       : heads_(heads),

@@ -17,7 +17,7 @@ namespace mrc {
 template <Backend B>
 class PointNet {
  public:
-  using T = typename B::Scalar;
+  using T = B::Scalar;
 
   /// `widths` are the layers' outputs; the last is the number of features.
   PointNet(Parameters<B>& parameters, const std::string& name, std::span<const Size> widths) {

@@ -11,7 +11,7 @@ namespace mrc {
 template <Backend B>
 Var<B> random_blends(Tape<B>& tape, Size count, Random& random) {
   std::vector<typename B::Scalar> shares(count);
-  for (auto& share : shares) share = static_cast<typename B::Scalar>(random.uniform());
+  for (auto& share : shares) share = static_cast<B::Scalar>(random.uniform());
   return tape.upload(shares.data(), count, 1);
 }
 

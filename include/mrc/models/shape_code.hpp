@@ -26,7 +26,7 @@ struct PatchPairing {
 inline PatchPairing pair_patches(const ShapeCode& a, const ShapeCode& b) {
   PatchPairing pairing{std::vector<std::size_t>(a.centres.size() / 3)};
   std::vector<std::size_t>& partners = pairing.partners;
-  std::iota(partners.begin(), partners.end(), 0);
+  std::ranges::iota(partners, 0);
   const auto cost = [&](std::size_t i, std::size_t j) {
     double sum = 0;
     for (int axis = 0; axis < 3; ++axis) sum += std::pow(a.centres[3 * i + axis] - b.centres[3 * j + axis], 2);
@@ -67,11 +67,10 @@ inline ShapeCode blend(ShapeCode a, const ShapeCode& b, double share) {
 
 /// The code that is nearest to `code` in shape, of those that are not the same.
 inline const ShapeCode& most_alike(const ShapeCode& code, const std::vector<ShapeCode>& others) {
-  std::vector<double> costs;
-  costs.reserve(others.size());
-  for (const ShapeCode& other : others)
-    costs.push_back(other.latent == code.latent ? INFINITY : pair_patches(code, other).cost);
-  return others[std::min_element(costs.begin(), costs.end()) - costs.begin()];
+  const auto cost = [&](const ShapeCode& other) {
+    return other.latent == code.latent ? INFINITY : pair_patches(code, other).cost;
+  };
+  return *std::ranges::min_element(others, {}, cost);
 }
 
 }  // namespace mrc

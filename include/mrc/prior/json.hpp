@@ -20,6 +20,19 @@ inline const nlohmann::json::object_t& members(const nlohmann::json& json) {
   return json.get_ref<const nlohmann::json::object_t&>();
 }
 
+/// Null if the object has none of that name.
+MRC_NOINLINE inline const nlohmann::json* find_member(const nlohmann::json& json, const char* name) {
+  const auto found = members(json).find(name);
+  return found == members(json).end() ? nullptr : &found->second;
+}
+
+/// Whether `list_members(value, visit)` names its members, which makes it an object in JSON.
+template <class T>
+concept HasNamedMembers = requires(T& value) { list_members(value, nullptr); };
+
+/// A field that is absent, as in a file from before it was added, keeps its default.
+void read_field(const nlohmann::json& json, const char* name, auto& field);
+
 template <class T>
 MRC_NOINLINE void read_json(const nlohmann::json& json, T& value) {
   if constexpr (std::same_as<T, std::string> || std::same_as<T, bool>) {
@@ -29,6 +42,8 @@ MRC_NOINLINE void read_json(const nlohmann::json& json, T& value) {
     if constexpr (std::same_as<T, std::vector<Size>>) value = T(items.size());
     require(items.size() == value.size(), "expected ", value.size(), " values, got ", items.size());
     for (std::size_t i = 0; i < items.size(); ++i) read_json(items[i], value[i]);
+  } else if constexpr (HasNamedMembers<T>) {
+    list_members(value, [&](auto... each) { (read_field(json, each.name, each.value), ...); });
   } else {
     if (std::integral<T> && json.is_number_float()) {
       const double number = json.get_ref<const double&>();
@@ -38,29 +53,8 @@ MRC_NOINLINE void read_json(const nlohmann::json& json, T& value) {
   }
 }
 
-/// Null if the object has none of that name.
-MRC_NOINLINE inline const nlohmann::json* find_member(const nlohmann::json& json, const char* name) {
-  const auto found = members(json).find(name);
-  return found == members(json).end() ? nullptr : &found->second;
-}
-
-/// A field that is absent, as in a file from before it was added, keeps its default.
-template <class T>
-void read_field(const nlohmann::json& json, const char* name, T& field) {
+void read_field(const nlohmann::json& json, const char* name, auto& field) {
   if (const nlohmann::json* found = find_member(json, name)) read_json(*found, field);
 }
 
 }  // namespace mrc::detail
-
-#define MRC_READ_FIELD(field) mrc::detail::read_field(json, #field, value.field);
-#define MRC_WRITE_FIELD(field) json[#field] = value.field;
-
-#define MRC_FROM_JSON(Type, ...) \
-  inline void from_json(const nlohmann::json& json, Type& value) { NLOHMANN_JSON_PASTE(MRC_READ_FIELD, __VA_ARGS__) }
-#define MRC_TO_JSON(Type, ...)                                          \
-  MRC_ON_DEMAND void to_json(nlohmann::json& json, const Type& value) { \
-    NLOHMANN_JSON_PASTE(MRC_WRITE_FIELD, __VA_ARGS__)                   \
-  }
-
-/// Converts a struct to and from an object with these fields.
-#define MRC_JSON_FIELDS(...) MRC_FROM_JSON(__VA_ARGS__) MRC_TO_JSON(__VA_ARGS__)

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <algorithm>
-#include <array>
 #include <cstdint>
 #include <functional>
 #include <numeric>
@@ -15,8 +14,8 @@ inline constexpr Size most_levels = 12;
 
 /// The shape of the networks. The defaults are the paper's.
 struct PaperSettings {
-  std::vector<Size> widths{96,  256, 256, 256,
-                           128, 128, 128};                 ///< Of each level that branches; the first is the latent.
+  /// Of each level that branches; the first is the latent.
+  std::vector<Size> widths{96, 256, 256, 256, 128, 128, 128};
   std::vector<Size> degrees{1, 2, 2, 2, 2, 2, 64};         ///< Children of each node at those levels.
   Size support = 10;                                       ///< U's outputs for each of its inputs.
   std::vector<Size> point_widths{64, 128, 256, 256, 512};  ///< A discriminator's layers before the maximum,
@@ -33,7 +32,7 @@ struct PaperSettings {
   void check() const {
     constexpr Size widest = 1 << 14, most_points = 1 << 20;
     const auto in_range = [](const std::vector<Size>& sizes) {
-      return std::all_of(sizes.begin(), sizes.end(), [](Size size) { return size >= 1 && size <= widest; });
+      return std::ranges::all_of(sizes, [](Size size) { return size >= 1 && size <= widest; });
     };
     detail::require(!widths.empty() && std::ssize(widths) <= most_levels && widths.size() == degrees.size(),
                     "the generator needs a width and a degree for each of 1 to ", most_levels, " levels, got ",

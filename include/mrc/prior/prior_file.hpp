@@ -21,21 +21,20 @@ inline constexpr int prior_format_version = 1;
 namespace detail {
 
 /// Of NamedTensors or TensorReferences.
-template <class Tensors>
-std::string prior_checksum(const Metadata& metadata, const Tensors& tensors) {
+std::string prior_checksum(const Metadata& metadata, const auto& tensors) {
   Checksum checksum;
   for (const auto& [key, value] : metadata) {
     if (key != "checksum") checksum.add(key + value);
   }
-  for (const auto& [name, entry] : tensors) {
-    const Tensor& tensor = entry;
+  for (const auto& [name, tensor] : tensors) {
     checksum.add(join(name, tensor.rows, 'x', tensor.cols));
     checksum.add(tensor.values);
   }
   return std::to_string(checksum.value());
 }
 
-MRC_ON_DEMAND void write_prior(const std::filesystem::path& path, const Prior& prior, const NamedTensors& optimiser) {
+void write_prior(const std::filesystem::path& path, const std::same_as<Prior> auto& prior,
+                 const NamedTensors& optimiser) {
   require(prior.weights != nullptr, "save_prior: the prior has no weights");
   Metadata metadata{{"format", "mrc-prior"},
                     {"format_version", std::to_string(prior_format_version)},
@@ -106,11 +105,13 @@ inline Checkpoint read_prior(const std::filesystem::path& path) {
 
 }  // namespace detail
 
-/// Both write the whole file or nothing, and throw FileError.
-MRC_ON_DEMAND void save_prior(const std::filesystem::path& path, const Prior& prior) {
+/// Both write the whole file or nothing, and throw FileError. As templates, they cost only their callers compile time.
+template <class = void>
+void save_prior(const std::filesystem::path& path, const Prior& prior) {
   detail::write_prior(path, prior, {});
 }
-MRC_ON_DEMAND void save_checkpoint(const std::filesystem::path& path, const Checkpoint& checkpoint) {
+template <class = void>
+void save_checkpoint(const std::filesystem::path& path, const Checkpoint& checkpoint) {
   detail::write_prior(path, checkpoint.prior, checkpoint.optimiser);
 }
 

@@ -6,6 +6,7 @@
 #include <array>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <variant>
 
 #include "mrc/prior/json.hpp"
@@ -15,36 +16,71 @@ namespace mrc {
 
 inline constexpr std::array<std::string_view, 3> rotation_names{"none", "heading", "all"};
 
-MRC_ON_DEMAND void to_json(nlohmann::json& json, Rotation rotation) {
-  json = rotation_names[static_cast<int>(rotation)];
-}
+void to_json(auto& json, Rotation rotation) { json = rotation_names[std::to_underlying(rotation)]; }
 
 inline void from_json(const nlohmann::json& json, Rotation& rotation) {
-  const auto found = std::find(rotation_names.begin(), rotation_names.end(), json.get_ref<const std::string&>());
+  const auto found = std::ranges::find(rotation_names, json.get_ref<const std::string&>());
   detail::require(found != rotation_names.end(), "the rotation is unknown");
   rotation = static_cast<Rotation>(found - rotation_names.begin());
 }
 
-MRC_JSON_FIELDS(Frame, centre, radius)
-MRC_JSON_FIELDS(DataSummary, clouds, checksum, frame)
-MRC_JSON_FIELDS(PaperSettings, widths, degrees, support, point_widths, head_widths, resolutions)
-MRC_JSON_FIELDS(Placement, centre, scale, rotation)
-MRC_JSON_FIELDS(PaperTraining, batch, critic_steps, rate, penalty_weight, patch_weight, seed, placement)
-MRC_JSON_FIELDS(CompactSettings, scan_points, patches, patch_points, latent, nodes, width, heads, encoder_blocks,
-                decoder_blocks, twigs, leaves, discriminators)
-MRC_JSON_FIELDS(Degradation, all_round, occluded, sparse, noise)
-MRC_JSON_FIELDS(CompactTraining, batch, rate, seed, placement, degradation, stretch, bend, resolutions, hidden_weight,
-                normal_weight, curvature_weight, adversarial_weight)
+/// One member of a struct. A `list_members` calls `visit` once, with all that are stored.
+template <class T>
+struct Named {
+  const char* name;
+  T& value;
+};
+
+void list_members(Frame& s, auto visit) { visit(Named{"centre", s.centre}, Named{"radius", s.radius}); }
+void list_members(DataSummary& s, auto visit) {
+  visit(Named{"clouds", s.clouds}, Named{"checksum", s.checksum}, Named{"frame", s.frame});
+}
+void list_members(PaperSettings& s, auto visit) {
+  visit(Named{"widths", s.widths}, Named{"degrees", s.degrees}, Named{"support", s.support},
+        Named{"point_widths", s.point_widths}, Named{"head_widths", s.head_widths},
+        Named{"resolutions", s.resolutions});
+}
+void list_members(Placement& s, auto visit) {
+  visit(Named{"centre", s.centre}, Named{"scale", s.scale}, Named{"rotation", s.rotation});
+}
+void list_members(PaperTraining& s, auto visit) {
+  visit(Named{"batch", s.batch}, Named{"critic_steps", s.critic_steps}, Named{"rate", s.rate},
+        Named{"penalty_weight", s.penalty_weight}, Named{"patch_weight", s.patch_weight}, Named{"seed", s.seed},
+        Named{"placement", s.placement});
+}
+void list_members(CompactSettings& s, auto visit) {
+  visit(Named{"scan_points", s.scan_points}, Named{"patches", s.patches}, Named{"patch_points", s.patch_points},
+        Named{"latent", s.latent}, Named{"nodes", s.nodes}, Named{"width", s.width}, Named{"heads", s.heads},
+        Named{"encoder_blocks", s.encoder_blocks}, Named{"decoder_blocks", s.decoder_blocks}, Named{"twigs", s.twigs},
+        Named{"leaves", s.leaves}, Named{"discriminators", s.discriminators});
+}
+void list_members(Degradation& s, auto visit) {
+  visit(Named{"all_round", s.all_round}, Named{"occluded", s.occluded}, Named{"sparse", s.sparse},
+        Named{"noise", s.noise});
+}
+void list_members(CompactTraining& s, auto visit) {
+  visit(Named{"batch", s.batch}, Named{"rate", s.rate}, Named{"seed", s.seed}, Named{"placement", s.placement},
+        Named{"degradation", s.degradation}, Named{"stretch", s.stretch}, Named{"bend", s.bend},
+        Named{"resolutions", s.resolutions}, Named{"hidden_weight", s.hidden_weight},
+        Named{"normal_weight", s.normal_weight}, Named{"curvature_weight", s.curvature_weight},
+        Named{"adversarial_weight", s.adversarial_weight});
+}
+
+void from_json(const nlohmann::json& json, detail::HasNamedMembers auto& value) { detail::read_json(json, value); }
+
+void to_json(auto& json, detail::HasNamedMembers auto value) {
+  list_members(value, [&](auto... each) { ((json[each.name] = each.value), ...); });
+}
 
 inline const char* model_name(const Recipe& recipe) {
   return std::holds_alternative<CompactRecipe>(recipe) ? "compact" : "paper";
 }
 
-MRC_ON_DEMAND nlohmann::json settings_json(const Prior& prior) {
+nlohmann::json settings_json(const std::same_as<Prior> auto& prior) {
   return std::visit([](const auto& recipe) { return nlohmann::json(recipe.model); }, prior.recipe);
 }
 
-MRC_ON_DEMAND nlohmann::json training_json(const Prior& prior) {
+nlohmann::json training_json(const std::same_as<Prior> auto& prior) {
   return std::visit([](const auto& recipe) { return nlohmann::json(recipe.training); }, prior.recipe);
 }
 

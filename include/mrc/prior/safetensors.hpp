@@ -26,13 +26,13 @@ static_assert(std::endian::native == std::endian::little, "safetensors files are
 inline constexpr const char* metadata_key = "__metadata__";
 
 using Metadata = std::map<std::string, std::string>;
-using TensorReferences = std::map<std::string, std::reference_wrapper<const Tensor>>;
+using TensorReferences = std::map<std::string, const Tensor&>;
 
-MRC_ON_DEMAND void write_safetensors(std::ostream& stream, const Metadata& metadata, const TensorReferences& tensors) {
+/// Of NamedTensors or TensorReferences.
+void write_safetensors(std::ostream& stream, const Metadata& metadata, const auto& tensors) {
   nlohmann::json header{{metadata_key, metadata}};
   std::size_t offset = 0;
-  for (const auto& [name, reference] : tensors) {
-    const Tensor& tensor = reference;
+  for (const auto& [name, tensor] : tensors) {
     const std::size_t end = offset + tensor.values.size() * sizeof(float);
     header[name] = {{"dtype", "F32"}, {"shape", {tensor.rows, tensor.cols}}, {"data_offsets", {offset, end}}};
     offset = end;
@@ -41,8 +41,7 @@ MRC_ON_DEMAND void write_safetensors(std::ostream& stream, const Metadata& metad
   text.resize(round_up(std::ssize(text), 8), ' ');
   const std::uint64_t length = text.size();
   stream.write(reinterpret_cast<const char*>(&length), sizeof length) << text;
-  for (const auto& [name, reference] : tensors) {
-    const Tensor& tensor = reference;
+  for (const auto& [name, tensor] : tensors) {
     stream.write(reinterpret_cast<const char*>(tensor.values.data()), std::ssize(tensor.values) * Size{sizeof(float)});
   }
 }

@@ -56,7 +56,7 @@ class Dataset {
     std::iota(chosen.begin(), chosen.end(), 0);
     if (count > points_) chosen = farthest_points(backend, local.view(), points_);
     std::vector<Point<double>> kept = select(cloud, chosen);
-    const double gap = own.radius * spacing(backend, ResidentCloud(backend, own.enter(kept)).view());
+    const double gap = own.radius * spacing(backend, own.enter(kept));
     for (Size i = count; i < points_; ++i) kept.push_back(cloud[i % count]);
     box_.include(box.min);
     box_.include(box.max);

@@ -120,7 +120,8 @@ void multiply(Machine& machine, const Product<T>& p) {
   const bool long_sum = p.transpose_a && !p.transpose_b && p.groups == 1 && p.bias == nullptr && !p.leaky &&
                         p.depth >= 2 * panel_depth && p.depth % depth_parts == 0 &&
                         p.rows * p.cols <= most_outputs_per_term * p.depth;
-  long_sum ? multiply_in_parts(machine, p) : multiply_packed(machine, p);
+  if (long_sum) return multiply_in_parts(machine, p);
+  multiply_packed(machine, p);
 }
 
 }  // namespace mrc::detail

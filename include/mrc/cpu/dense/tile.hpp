@@ -3,7 +3,6 @@
 // The register tile behind every matrix product: a few rows of the left matrix against a packed panel of the right.
 
 #include <algorithm>
-#include <type_traits>
 
 #include "mrc/core/product.hpp"
 #include "mrc/cpu/pack.hpp"
@@ -112,7 +111,7 @@ struct Finish {
 template <class P>
 MRC_INLINE P activate(const P& sum, bool leaky) {
   P value = sum;
-  value.raise(sum * P(static_cast<typename P::T>(leaky ? leaky_slope : 1)));
+  value.raise(sum * P(static_cast<P::T>(leaky ? leaky_slope : 1)));
   return value;
 }
 

@@ -51,7 +51,10 @@ MRC_INLINE Size split_row(Range rows, Size lanes) {
 
 /// One of the 2^depth runs that `depth` rounds of splits leave. It may be empty.
 inline Range piece_of(Range rows, Size lanes, int depth, Size piece) {
-  while (depth-- > 0) ((piece >> depth & 1) != 0 ? rows.begin : rows.end) = split_row(rows, lanes);
+  for (int bit = depth - 1; bit >= 0; --bit) {
+    const Size middle = split_row(rows, lanes);
+    rows = (piece >> bit & 1) != 0 ? Range{middle, rows.end} : Range{rows.begin, middle};
+  }
   return rows;
 }
 

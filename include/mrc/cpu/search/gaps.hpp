@@ -14,7 +14,7 @@ namespace mrc::detail {
 template <class P>
 class Gaps {
  public:
-  using T = typename P::T;
+  using T = P::T;
 
   /// Of equal gaps, that of the lowest index.
   struct Widest {

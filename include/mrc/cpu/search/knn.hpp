@@ -25,7 +25,8 @@ void search_once(Machine& machine, const Search<T>& search) {
 template <class T>
 void knn(Machine& machine, const Points<T>& queries, const Points<T>& references, Size k, NeighbourArrays<T> out) {
   const Search<T> search{queries, references, k, out};
-  k == 1 ? search_once<NearestOne>(machine, search) : search_once<NearestMany>(machine, search);
+  if (k == 1) return search_once<NearestOne>(machine, search);
+  search_once<NearestMany>(machine, search);
 }
 
 template <class T>

@@ -4,7 +4,6 @@
 // or with `meet_next` a point whose index is above all before it. A point must precede `worst` to get in. `finish`
 // leaves the ranks in scratch memory, nearest first, each as a pack of distances and a pack of indices.
 
-#include <algorithm>
 #include <bit>
 
 #include "mrc/cpu/search/spatial_index.hpp"
@@ -14,7 +13,7 @@ namespace mrc::detail {
 /// A neighbour for each lane. They are ordered by distance and then by index, and a NaN precedes nothing.
 template <class P>
 struct Match {
-  using T = typename P::T;
+  using T = P::T;
   P distance, index;
 
   /// Not even a point at an infinite distance precedes this.
@@ -28,10 +27,10 @@ struct Match {
     index.store(ranks + (2 * rank + 1) * P::lanes);
   }
 
-  MRC_INLINE typename P::Mask operator<(const Match& other) const {
+  MRC_INLINE P::Mask operator<(const Match& other) const {
     return precedes(distance, index, other.distance, other.index);
   }
-  MRC_INLINE void replace(const typename P::Mask& where, const Match& with) {
+  MRC_INLINE void replace(const P::Mask& where, const Match& with) {
     distance.replace(where, with.distance);
     index.replace(where, with.index);
   }
@@ -41,7 +40,7 @@ struct Match {
 template <class P>
 class NearestOne {
  public:
-  using T = typename P::T;
+  using T = P::T;
 
   MRC_INLINE NearestOne(Size, T* scratch) : ranks_(scratch) {}
 
@@ -81,7 +80,7 @@ class NearestOne {
 template <class P>
 class NearestMany {
  public:
-  using T = typename P::T;
+  using T = P::T;
 
   MRC_INLINE NearestMany(Size k, T* scratch)
       : ranks_(scratch), k_(k), kept_(k > longest_short_list ? std::bit_ceil<std::size_t>(k) : k), end_(kept_) {

@@ -5,7 +5,6 @@
 
 #include <algorithm>
 #include <bit>
-#include <limits>
 
 #include "mrc/cpu/search/build_index.hpp"
 #include "mrc/cpu/search/walk.hpp"

@@ -6,7 +6,6 @@
 // one pack tests them all. docs/kernels.md tells the whole story.
 
 #include <algorithm>
-#include <bit>
 #include <limits>
 
 #include "mrc/core/distance.hpp"
@@ -73,7 +72,7 @@ struct Tree {
 /// A point in each lane.
 template <class P>
 struct PointPack {
-  using T = typename P::T;
+  using T = P::T;
   P x, y, z;
 
   MRC_INLINE static PointPack load(Columns<T> table, Size row, int column = 0) {
@@ -87,22 +86,28 @@ struct PointPack {
   }
 
   /// The lanes that are not padding.
-  MRC_INLINE typename P::Mask present() const { return equal(x, x); }
+  MRC_INLINE P::Mask present() const { return equal(x, x); }
 
-  /// Rounded as `squared_norm` is, which nvcc will not take for packs.
   MRC_INLINE P squared_distance(const PointPack& other) const {
-    const P dx = x - other.x, dy = y - other.y, dz = z - other.z;
-    return fma(dz, dz, fma(dy, dy, dx * dx));
+    return squared_norm(x - other.x, y - other.y, z - other.z);
   }
-  MRC_INLINE void raise(const PointPack& to) { x.raise(to.x), y.raise(to.y), z.raise(to.z); }
-  MRC_INLINE void lower(const PointPack& to) { x.lower(to.x), y.lower(to.y), z.lower(to.z); }
+  MRC_INLINE void raise(const PointPack& to) {
+    x.raise(to.x);
+    y.raise(to.y);
+    z.raise(to.z);
+  }
+  MRC_INLINE void lower(const PointPack& to) {
+    x.lower(to.x);
+    y.lower(to.y);
+    z.lower(to.z);
+  }
 };
 
 /// A box in each lane. Its distances are rounded as those between points are, and rounding keeps order, so they are
 /// never above the distance to a point inside: pruning by them is exact.
 template <class P>
 struct BoxPack {
-  using T = typename P::T;
+  using T = P::T;
   PointPack<P> low, high;
 
   MRC_INLINE static BoxPack load(Columns<T> boxes, Size row) {

@@ -12,7 +12,7 @@ namespace mrc::detail {
 template <class P>
 class Walk {
  public:
-  using T = typename P::T;
+  using T = P::T;
 
   /// Bit i of `which` stands for leaf `first + i`.
   struct Leaves {

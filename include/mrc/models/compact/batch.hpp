@@ -19,7 +19,7 @@ struct Batch {
 /// Examples from the data set's training part, on a tape.
 template <Backend B>
 Batch<B> draw_batch(Tape<B>& tape, const Dataset& data, const CompactTraining& settings, Random& random) {
-  using T = typename B::Scalar;
+  using T = B::Scalar;
   const Size batch = settings.batch, size = data.cloud_size();
   const std::uint64_t seed = random.below(std::numeric_limits<Size>::max());
   std::vector<T> scans(batch * size * 3), truths(scans.size()), hidden(batch * size, 1), units(batch);

@@ -114,7 +114,7 @@ class Calibrator {
     const Box box = bounds(cloud);
     cloud = Frame{box.centre(), box.diagonal() / 2.5}.enter(cloud);
     turn(cloud, recipe_.training.placement.rotation, random_);
-    const double gap = spacing(*backend_, ResidentCloud(*backend_, cloud).view());
+    const double gap = spacing(*backend_, cloud);
     const std::vector<Point<float>> scan = degrade(cloud, gap, recipe_.training.degradation, random_).points;
     return recipe_.training.placement.frame({}, bounds(scan)).enter(scan);
   }
@@ -133,7 +133,7 @@ class Calibrator {
       std::vector<float> scores;
       scores.reserve(summaries.size());
       for (const auto& summary : summaries) scores.push_back(Calibration::apply(model, 0, summary));
-      std::sort(scores.begin(), scores.end());
+      std::ranges::sort(scores);
       return scores[static_cast<std::size_t>(share * static_cast<double>(scores.size()))];
     };
     const float limit = std::max(score_above(unseen, 0.995), score_above(others, 0.25) / 2);

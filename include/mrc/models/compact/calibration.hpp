@@ -3,7 +3,6 @@
 // Small logistic models that a prior carries beside its networks: how likely a point is to be right, and whether a
 // scan is of another kind than the prior's. calibrate.hpp fits them.
 
-#include <algorithm>
 #include <array>
 #include <cmath>
 #include <numeric>

@@ -29,7 +29,7 @@ struct DecodedPoints {
 template <Backend B>
 class CompactNetwork {
  public:
-  using T = typename B::Scalar;
+  using T = B::Scalar;
 
   CompactNetwork(B& backend, const Prior& prior)
       : shape_(prior.compact().model),

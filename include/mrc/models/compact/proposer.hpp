@@ -1,10 +1,9 @@
 #pragma once
 
-#include <algorithm>
 #include <cmath>
 #include <vector>
 
-#include "mrc/geometry/farthest_points.hpp"
+#include "mrc/geometry/thinning.hpp"
 #include "mrc/models/compact/calibration.hpp"
 #include "mrc/models/compact/consensus_settings.hpp"
 #include "mrc/models/compact/loss.hpp"
@@ -25,7 +24,9 @@ class CompactProposer final : public Proposer {
 
   Proposal operator()(const std::vector<Point<float>>& scan, Size /*variant*/, Random& random,
                       const InversionCallback& callback) override {
-    const Views views(*backend_, network_, recipe_, thinned(scan, random), settings_.views, random);
+    // Every view samples the scan afresh, so a large one is thinned first.
+    const Views views(*backend_, network_, recipe_, detail::even_sample(*backend_, scan, random), settings_.views,
+                      random);
     const bool refused = settings_.refuse_foreign && calibration_.is_foreign(views.summary());
     // A refused scan still reports how the generator fits it, and for that one view is enough.
     const Size count = refused ? 1 : settings_.views;
@@ -50,16 +51,6 @@ class CompactProposer final : public Proposer {
 
  private:
   static constexpr double most_error_per_gap = 0.8;
-
-  /// Every view samples the scan afresh, so a large one is first brought down to an even few thousand points.
-  std::vector<Point<float>> thinned(const std::vector<Point<float>>& scan, Random& random) {
-    constexpr Size drawn = 32768, kept = 4096;
-    if (std::ssize(scan) <= kept) return scan;
-    std::vector<Point<float>> some(std::min<Size>(std::ssize(scan), drawn));
-    for (Size i = 0; i < std::ssize(some); ++i)
-      some[i] = scan[some.size() < scan.size() ? random.below(std::ssize(scan)) : i];
-    return select(some, farthest_points(*backend_, ResidentCloud(*backend_, some).view(), kept / 2));
-  }
 
   B* backend_;
   CompactRecipe recipe_;

@@ -17,7 +17,7 @@ namespace mrc {
 template <Backend B>
 class CompactTrainer {
  public:
-  using T = typename B::Scalar;
+  using T = B::Scalar;
 
   /// Starts from random weights. `data` must outlive the trainer.
   CompactTrainer(B& backend, const Dataset& data, const CompactRecipe& recipe)

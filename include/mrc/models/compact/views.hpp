@@ -22,7 +22,7 @@ struct Consensus {
   std::vector<Point<float>> points;
   std::vector<float> logits, log_errors;  ///< Means over the views that agree.
   std::vector<float> agreements;          ///< From 0 to 1: how well the other views agree. 0 if there are none.
-  std::vector<float> reaches = {};        ///< To the sixth nearest point. Where points are scattered, they are decoded.
+  std::vector<float> reaches = {};        ///< To the sixth nearest point. Where points are scattered, they are guesses.
   float mean_log_error = 0;               ///< How hard the scan is as a whole.
   double diagonal = 0;                    ///< Of the first view's box: the unit of the errors.
 };
@@ -151,7 +151,7 @@ class Views {
   }
 
  private:
-  using T = typename B::Scalar;
+  using T = B::Scalar;
   static constexpr Size batch = 4;  // Keeps the activations in cache, however many views there are.
 
   B* backend_;

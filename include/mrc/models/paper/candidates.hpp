@@ -14,7 +14,7 @@ namespace mrc {
 template <Backend B>
 class Candidates {
  public:
-  using T = typename B::Scalar;
+  using T = B::Scalar;
 
   Candidates(Tape<B>& tape, const Generator<B>& generator, const PaperSettings& model,
              const InversionSettings& settings)
@@ -43,7 +43,7 @@ class Candidates {
     }
     const std::vector<T> scores = to_host(tape.backend(), scores_);
     std::vector<Index> ranked = ascending_order(scores);
-    const Size usable = count_ - std::count_if(scores.begin(), scores.end(), [](T score) { return std::isnan(score); });
+    const Size usable = count_ - std::ranges::count_if(scores, [](T score) { return std::isnan(score); });
     ranked.resize(std::clamp<Size>(usable, 1, 50));
     assign(best, tape.variable(latent(far_from_earlier(tape, ranked, variant % std::ssize(ranked)))));
   }
@@ -58,7 +58,7 @@ class Candidates {
         const Clouds<B> a{tape.variable(cloud(chosen))}, b{tape.variable(cloud(ranked[i]))};
         gaps[i] = std::min(gaps[i], to_host(chamfer(a, b))[0]);
       }
-      chosen = ranked[std::max_element(gaps.begin(), gaps.end()) - gaps.begin()];
+      chosen = ranked[std::ranges::max_element(gaps) - gaps.begin()];
     }
     return chosen;
   }

@@ -24,7 +24,7 @@ struct Inversion {
 template <Backend B>
 class Inverter {
  public:
-  using T = typename B::Scalar;
+  using T = B::Scalar;
   static constexpr Size steps_between_calls = 50;
 
   Inverter(B& backend, Prior prior, InversionSettings settings = {})

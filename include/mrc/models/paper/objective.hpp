@@ -23,7 +23,7 @@ struct InversionLoss {
 template <Backend B>
 class Objective {
  public:
-  using T = typename B::Scalar;
+  using T = B::Scalar;
 
   Objective(B& backend, const Prior& prior, const InversionSettings& settings)
       : settings_(settings),

@@ -1,10 +1,6 @@
 #pragma once
 
-#include <algorithm>
-#include <cmath>
 #include <memory>
-#include <utility>
-#include <vector>
 
 #include "mrc/autodiff/adam.hpp"
 #include "mrc/models/adversarial.hpp"
@@ -20,7 +16,7 @@ namespace mrc {
 template <Backend B>
 class PaperTrainer {
  public:
-  using T = typename B::Scalar;
+  using T = B::Scalar;
 
   /// Starts from random weights. `data` must outlive the trainer.
   PaperTrainer(B& backend, const Dataset& data, const PaperSettings& model, const PaperTraining& settings)
