@@ -147,14 +147,11 @@ def parse_arguments() -> argparse.Namespace:
     add("--build", type=Path, default=Path("build"), help="the build folder")
     add("--results", type=Path, help="a JSON file that gathers the rows of several runs")
     add("--chart", type=Path, help="a picture to write")
-    add("--batched", choices=("cpu", "cuda"), help="only print, as JSON, PyTorch's times for the batched/ rows")
     return parser.parse_args()
 
 
 def main() -> None:
     arguments = parse_arguments()
-    if arguments.batched:
-        return print(json.dumps(import_module("torch_peers").time_batched_rows(arguments.batched)))
     os.sched_setaffinity(0, {min(os.sched_getaffinity(0))})  # Before the peers load, and count their cores.
     libraries = import_module("peer_kernels").Libraries.load(arguments.build)
     inputs = [(kind, partial(generated, kind, size)) for size in arguments.sizes for kind in arguments.kinds]

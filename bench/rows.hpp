@@ -1,6 +1,6 @@
 #pragma once
 
-// The benchmarks, for any back end. torch_baseline.py and peers.py time the same work in PyTorch.
+// The benchmarks, for any back end. torch_baseline.py and torch_best.py time the same work in PyTorch.
 
 #include <benchmark/benchmark.h>
 
@@ -121,7 +121,7 @@ void time_kernel(benchmark::State& state, B& backend, const Kernel& kernel, Size
   const Buffer<Index> indices(backend, entries);
   const NeighbourArrays<float> there{distances.data(), indices.data()},
       back{distances.data() + total, indices.data() + total};
-  time(state, backend, [&] {
+  const auto call = [&] {
     if (kernel.name == "chamfer") {
       backend.chamfer(a, b, ChamferKind::squared,
                       {there, back, losses.data(), with_gradient ? gradient.data() : nullptr});
@@ -130,7 +130,10 @@ void time_kernel(benchmark::State& state, B& backend, const Kernel& kernel, Size
     } else {
       backend.knn(a, b, kernel.k, there);
     }
-  });
+  };
+  // On a GPU, short calls run back to back as a graph, so that the row does not time the wait for each.
+  const Size calls = requires { backend.synchronize(); } ? std::clamp<Size>(4'000'000 / total, 1, 200) : 1;
+  time(state, backend, [&] { backend.replay(calls, call); }, calls);
 }
 
 template <class Row>

@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Times mrc_bench's paper/ steps in PyTorch and prints median milliseconds as JSON.
+"""Times mrc_bench's paper/ steps in PyTorch on the CPU, and prints median milliseconds as JSON.
 
 It favours PyTorch: Adam is fused, and farthest point sampling and patch variance, which mrc pays for, are left out.
 """
@@ -11,6 +11,7 @@ import math
 import statistics
 import time
 from collections.abc import Callable
+from typing import NamedTuple
 
 import torch
 from torch import Tensor
@@ -23,20 +24,24 @@ def thinned(clouds: Tensor) -> list[Tensor]:
     return [clouds[..., ::stride, :] for stride in (1, 2, 4)]
 
 
-def stepper(tensors: list[Tensor], rate: float, loss: Callable[[], Tensor]) -> Callable[[], None]:
-    adam = torch.optim.Adam(tensors, rate, betas=(0.0, 0.99), fused=True)
+class Training(NamedTuple):
+    tensors: list[Tensor]
+    rate: float
+    loss: Callable[[], Tensor]
+
+
+def stepper(training: Training) -> Callable[[], None]:
+    adam = torch.optim.Adam(training.tensors, training.rate, betas=(0.0, 0.99), fused=True)
 
     def step() -> None:
         adam.zero_grad()
-        loss().backward(inputs=tensors)
+        training.loss().backward(inputs=training.tensors)
         adam.step()
 
     return step
 
 
-def make_steps(device: str) -> dict[str, Callable[[], None]]:
-    torch.manual_seed(0)
-    model = Model(Settings(), random_weights(Settings()), device)
+def make_trainings(model: Model, device: str) -> dict[str, Training]:
     generator, critics = (list(model.part(name).values()) for name in ("generator", "discriminator"))
     latent = torch.randn(1, 96, device=device, requires_grad=True)
     real = torch.rand(BATCH, 2048, 3, device=device) - 0.5
@@ -61,9 +66,9 @@ def make_steps(device: str) -> dict[str, Callable[[], None]]:
         return -torch.stack([model.score(level, fake).mean() for level, fake in enumerate(thinned(sample()))]).sum()
 
     return {
-        "inversion_step": stepper([latent, *generator], 1e-9, inversion),
-        "critic_step": stepper(critics, 1e-4, critic),
-        "generator_step": stepper(generator, 1e-4, adversarial),
+        "inversion_step": Training([latent, *generator], 1e-9, inversion),
+        "critic_step": Training(critics, 1e-4, critic),
+        "generator_step": Training(generator, 1e-4, adversarial),
     }
 
 
@@ -91,12 +96,12 @@ def keep_freed_memory() -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--device", choices=("cpu", "cuda"), default="cpu")
     parser.add_argument("--seconds", type=float, default=3, help="the least time to spend on each step")
     arguments = parser.parse_args()
     keep_freed_memory()
-    steps = make_steps(arguments.device)
-    print(json.dumps({name: time_step(step, arguments.device, arguments.seconds) for name, step in steps.items()}))
+    torch.manual_seed(0)
+    trainings = make_trainings(Model(Settings(), random_weights(Settings())), "cpu")
+    print(json.dumps({name: time_step(stepper(x), "cpu", arguments.seconds) for name, x in trainings.items()}))
 
 
 if __name__ == "__main__":

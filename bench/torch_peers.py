@@ -1,4 +1,4 @@
-"""The kernels in plain PyTorch, and in PyTorch3D, Kaolin and pointnet2_ops where installed, for peers.py."""
+"""The kernels in plain PyTorch, and in PyTorch3D, Kaolin and pointnet2_ops where installed, for the benchmarks."""
 
 from collections.abc import Callable
 from functools import partial
@@ -8,9 +8,9 @@ from importlib.util import find_spec
 import torch
 from peer_inputs import sample_count
 from torch import Tensor
-from torch_baseline import time_step
 
 Kernel = Callable[[Tensor, Tensor], object]
+Search = Callable[[Tensor, Tensor, int], Tensor]
 
 
 def samples(a: Tensor) -> int:
@@ -23,9 +23,8 @@ def nearest(a: Tensor, b: Tensor, k: int) -> Tensor:
     return torch.cat([d.argmin(2, keepdim=True) if k == 1 else d.topk(k, largest=False).indices for d in parts], 1)
 
 
-def chamfer(a: Tensor, b: Tensor) -> Tensor:
-    with torch.no_grad():
-        there, back = nearest(a, b, 1).expand(-1, -1, 3), nearest(b, a, 1).expand(-1, -1, 3)
+def chamfer(a: Tensor, b: Tensor, search: Search = nearest) -> Tensor:
+    there, back = (search(x.detach(), y.detach(), 1).expand(-1, -1, 3) for x, y in ((a, b), (b, a)))
     return (a - b.gather(1, there)).square().mean() + (b - a.gather(1, back)).square().mean()
 
 
@@ -61,15 +60,3 @@ def peers(device: str) -> dict[str, dict[str, Kernel]]:
         sample = import_module("pointnet2_ops.pointnet2_utils").furthest_point_sample
         found["pointnet2_ops"] = {"fps": lambda a, _: sample(a, samples(a))}
     return found
-
-
-def time_batched_rows(device: str) -> dict[str, dict[str, float]]:
-    """For each of mrc_bench's batched/ rows, the median milliseconds of each peer."""
-    rows: dict[str, dict[str, float]] = {}
-    for clouds, size in [(1, 2048), (32, 2048)] + [(1, 1_000_000)] * (device == "cuda"):
-        a, b = torch.randn(2, clouds, size, 3, device=device)
-        for peer, kernels in peers(device).items():
-            for name, kernel in kernels.items():
-                milliseconds = time_step(partial(kernel, a, b), device, seconds=0.3, long_enough=2)
-                rows.setdefault(f"batched/{name}/{clouds}/{size}", {})[peer] = milliseconds
-    return rows
