@@ -26,8 +26,7 @@ TEST_CASE("CUDA KNN and the mask agree with the CPU", "[cuda]") {
   };
   check_all(cuda, searches);
   std::vector<MaskCase> masks(searches.size());
-  std::transform(searches.begin(), searches.end(), masks.begin(),
-                 [](const KnnCase& search) { return MaskCase{search}; });
+  std::ranges::transform(searches, masks.begin(), [](const KnnCase& search) { return MaskCase{search}; });
   check_all(cuda, masks);
 }
 

@@ -75,13 +75,13 @@ TEST_CASE("the Hilbert curve visits every cell once, each beside the last", "[cu
   for (int i = 0; i < cells; ++i) {
     const std::array<int, 3> place{i % side, i / side % side, i / side / side};
     unsigned cell[3];
-    std::copy(place.begin(), place.end(), cell);
+    std::ranges::copy(place, cell);
     path.at(detail::gpu::hilbert_position(cell, bits)) = place;
   }
   const auto apart = [](const auto& a, const auto& b) {
     return std::abs(a[0] - b[0]) + std::abs(a[1] - b[1]) + std::abs(a[2] - b[2]) != 1;
   };
-  CHECK(std::adjacent_find(path.begin(), path.end(), apart) - path.begin() == cells);
+  CHECK(std::ranges::adjacent_find(path, apart) - path.begin() == cells);
 }
 
 TEST_CASE("the spatial index takes memory in proportion to the points", "[cuda]") {

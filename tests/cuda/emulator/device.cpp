@@ -2,6 +2,7 @@
 
 #include <cstdio>
 #include <cstdlib>
+#include <print>
 #include <utility>
 
 #include "state.hpp"
@@ -26,7 +27,7 @@ ScopedSettings::~ScopedSettings() { DeviceLock().settings = before_; }
 cudaError_t fail(cudaError_t error) { return last_error = error; }
 
 void fault(const std::string& what) {
-  std::fprintf(stderr, "emulator fault: %s\n", what.c_str());
+  std::println(stderr, "emulator fault: {}", what);
   std::_Exit(EXIT_FAILURE);
 }
 

@@ -74,7 +74,7 @@ bool computes_right_answer(Fault fault, emulator::Order order) {
 }  // namespace
 
 int main(int argc, char** argv) try {
-  const auto* const name = std::find(std::begin(fault_names), std::end(fault_names), argc > 1 ? argv[1] : "none");
+  const auto* const name = std::ranges::find(fault_names, argc > 1 ? argv[1] : "none");
   detail::require(name != std::end(fault_names), "there is no such fault");
   for (const auto order : {emulator::Order::forward, emulator::Order::reversed, emulator::Order::shuffled}) {
     if (!computes_right_answer(static_cast<Fault>(name - std::begin(fault_names)), order)) throw Error("wrong answer");

@@ -58,7 +58,7 @@ struct Crew {
   }
 };
 
-Crew crews[2];
+// NOLINTNEXTLINE(bugprone-random-generator-seed, bugprone-throwing-static-initialization): a failure must repeat.
 std::minstd_rand shuffler;
 const Work* kernel = nullptr;
 Thread* running = nullptr;
@@ -80,9 +80,9 @@ void serve_launches() {
 
 std::vector<unsigned> arrange(unsigned count, Order order) {
   std::vector<unsigned> numbers(count);
-  std::iota(numbers.begin(), numbers.end(), 0);
-  if (order == Order::reversed) std::reverse(numbers.begin(), numbers.end());
-  if (order == Order::shuffled) std::shuffle(numbers.begin(), numbers.end(), shuffler);
+  std::ranges::iota(numbers, 0);
+  if (order == Order::reversed) std::ranges::reverse(numbers);
+  if (order == Order::shuffled) std::ranges::shuffle(numbers, shuffler);
   return numbers;
 }
 
@@ -160,6 +160,7 @@ void run_grid(const cudaLaunchConfig_t& config, Order order, const Work& thread)
   kernel = &thread;
   place.block_threads.x = threads;
 
+  static Crew crews[2];
   static char start, end;
   release_on(&start);
   for (unsigned i = 0; i < used_crews; ++i) {

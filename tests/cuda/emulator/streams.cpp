@@ -38,6 +38,7 @@ struct EmulatedStream {
 
 namespace {
 
+// NOLINTNEXTLINE(bugprone-throwing-static-initialization): no test could run without it.
 std::list<EmulatedStream> streams(1);  // The first is the default stream.
 
 EmulatedStream& resolve(cudaStream_t stream) { return stream != nullptr ? *stream : streams.front(); }
@@ -72,7 +73,7 @@ cudaError_t launch(const cudaLaunchConfig_t& config, Work thread, Words argument
   if (config.gridDim.x == 0 || threads == 0 || threads > most_threads) return fail(cudaErrorInvalidConfiguration);
   if (config.dynamicSmemBytes > most_shared_bytes) return fail(cudaErrorInvalidValue);
   return enqueue(config.stream, [config, thread = std::move(thread), arguments = std::move(arguments)] {
-    if (!std::all_of(arguments.begin(), arguments.end(), harmless_on_device)) {
+    if (!std::ranges::all_of(arguments, harmless_on_device)) {
       fault(std::string("a kernel was given a pointer to host memory or freed memory: ") + thread.target_type().name());
     }
     run_grid(config, DeviceLock().settings.order, thread);

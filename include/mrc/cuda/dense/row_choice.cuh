@@ -110,7 +110,7 @@ void scatter_from(Machine& machine, const RowChoice& choice, const Source& sourc
   Scratch scratch = machine.scratch();
   const KeyedIndices pairs = KeyedIndices::take(scratch, entries);
   for_each(machine, WriteRowKey{choice, pairs}, entries);
-  const auto key_bits = static_cast<int>(std::bit_width(static_cast<std::uint64_t>(rows)));
+  const int key_bits = std::bit_width(static_cast<std::uint64_t>(rows));
   const KeyedIndices sorted = sort(machine, scratch, pairs, entries, key_bits);
   for_each(machine, ScatterSorted<Source>{choice, sorted, source, out}, rows * choice.cols);
 }

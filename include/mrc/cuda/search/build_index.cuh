@@ -98,7 +98,7 @@ inline const Index* curve_order(Machine& machine, Scratch& scratch, const Points
   const Size total = points.clouds * points.size;
   auto* const extents = scratch.take_filled<Extent>(points.clouds, last_rank_byte);
   for_each_warp(machine, MeasureExtent{points, extents}, points.clouds * ceil_div(points.size, MeasureExtent::run));
-  const auto cloud_bits = static_cast<int>(std::bit_width(static_cast<std::uint64_t>(points.clouds - 1)));
+  const int cloud_bits = std::bit_width(static_cast<std::uint64_t>(points.clouds - 1));
   const int axis_bits = std::min(21, (63 - cloud_bits) / 3);
   const KeyedIndices pairs = KeyedIndices::take(scratch, total);
   for_each(machine, WriteCurveKey{points, extents, axis_bits, pairs}, total);

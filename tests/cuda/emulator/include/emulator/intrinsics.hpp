@@ -4,6 +4,7 @@
 
 #include <math.h>  // NOLINT(modernize-deprecated-headers): device code finds these in the global namespace.
 
+#include <bit>
 #include <concepts>
 #include <cstdint>
 #include <type_traits>
@@ -42,8 +43,8 @@ template <class T>
 T __shfl_sync(unsigned mask, T value, unsigned lane, int line = __builtin_LINE()) {
   using Bits = std::conditional_t<sizeof(T) == 8, std::uint64_t, std::uint32_t>;
   constexpr auto kind = mrc::emulator::Collective::shuffle;
-  return __builtin_bit_cast(T, static_cast<Bits>(mrc::emulator::warp_collective(
-                                   kind, mask, __builtin_bit_cast(Bits, value), lane % 32, line)));
+  const std::uint64_t bits = mrc::emulator::warp_collective(kind, mask, std::bit_cast<Bits>(value), lane % 32, line);
+  return std::bit_cast<T>(static_cast<Bits>(bits));
 }
 template <class T>
 T __shfl_xor_sync(unsigned mask, T value, unsigned bits, int line = __builtin_LINE()) {

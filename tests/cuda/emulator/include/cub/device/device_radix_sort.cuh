@@ -33,9 +33,8 @@ struct DeviceRadixSort {
     }
     return mrc::emulator::with_storage(storage, bytes, count, stream, [=] {
       std::vector<std::int64_t> order(count);
-      std::iota(order.begin(), order.end(), 0);
-      std::stable_sort(order.begin(), order.end(),
-                       [=](auto a, auto b) { return (keys_in[a] & mask) < (keys_in[b] & mask); });
+      std::ranges::iota(order, 0);
+      std::ranges::stable_sort(order, {}, [=](auto i) { return keys_in[i] & mask; });
       permute(keys_in, order, keys);
       permute(values_in, order, values);
     });
