@@ -3,12 +3,15 @@
 import os
 import subprocess
 import sys
+import tempfile
 import unittest
 from importlib.util import find_spec
 from pathlib import Path
 
 ROOT = Path(__file__).parents[2]
-PROGRAM = Path(os.environ["MRC"]).with_name("mrc_dump_steps")
+MRC = Path(os.environ["MRC"])
+PROGRAM = MRC.with_name("mrc_dump_steps")
+PAPER = "--model paper --widths 24,32,32,16 --degrees 1,2,4,32 --support 3 --point-widths 16,32,64 --batch 2 --steps 2"
 
 
 @unittest.skipUnless(all(map(find_spec, ["torch", "safetensors", "pykdtree"])), "needs PyTorch, safetensors, pykdtree")
@@ -18,7 +21,10 @@ class Agreement(unittest.TestCase):
         self.assertEqual(subprocess.run(command, cwd=ROOT).returncode, 0)
 
     def test_paper_model(self):
-        self.check("tests/format1/paper.safetensors")
+        with tempfile.TemporaryDirectory() as folder:
+            for arguments in "synth carton -o data --count 4", f"train data -o paper.safetensors {PAPER}":
+                subprocess.run([MRC, *arguments.split(), "--quiet"], cwd=folder, check=True)
+            self.check(Path(folder, "paper.safetensors"))
 
     def test_compact_model(self):
         self.check("priors/plant.safetensors")
