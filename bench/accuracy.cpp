@@ -38,7 +38,7 @@ struct Sampling {
 detail::Areas measured_shares(Cpu& cpu, const Surface& mesh, Sampling sampling, Random& random) {
   const Box box = bounds(mesh.sample(random, 20'000));
   const Frame frame{box.centre(), 0.55 * box.longest_side()};
-  detail::Shadow shadow;
+  detail::CoverageGrid shadow;
   mesh.for_each_triangle([&](auto... corners) {
     const auto from_above = [&](const Point<float>& local) { return std::array{local[0], local[1]}; };
     shadow.add({from_above(frame.enter(Point<double>{corners.x, corners.y, corners.z}))...});
