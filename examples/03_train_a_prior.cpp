@@ -3,6 +3,7 @@
 #include <iostream>
 #include <string>
 
+#include "mrc/completion/calibrate_traits.hpp"
 #include "mrc/mrc.hpp"
 #include "mrc/shapes/carton.hpp"
 
@@ -19,8 +20,9 @@ int main(int argc, char** argv) try {
     return true;  // False would end the training here.
   });
 
-  // Calibration turns the decoder's confidences into probabilities, and learns which scans to refuse.
-  mrc::save_prior(argv[1], mrc::calibrate(cpu, prior, data, 32));
+  // Calibration turns the decoder's confidences into probabilities, learns which scans to refuse,
+  // and fits the intervals of the traits.
+  mrc::save_prior(argv[1], mrc::calibrate_traits(cpu, mrc::calibrate(cpu, prior, data, 32), data, 32));
 } catch (const std::exception& error) {
   std::cerr << error.what() << '\n';
   return 1;

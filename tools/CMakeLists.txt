@@ -1,9 +1,10 @@
-# Two translation units: the engine and the commands share most of their headers, and the parser shares none.
-file(GLOB command_sources CONFIGURE_DEPENDS mrc/*.cpp)
+# Three translation units: the parser, the networks, and the commands, which share most of their headers.
+file(GLOB_RECURSE command_sources CONFIGURE_DEPENDS mrc/*.cpp)
 add_executable(mrc ${command_sources})
 set_target_properties(mrc PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
-set_source_files_properties(mrc/main.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+set_source_files_properties(mrc/main.cpp mrc/cpu_engine.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 target_link_libraries(mrc PRIVATE mrc::mrc CLI11::CLI11 ${CMAKE_DL_LIBS})
+target_include_directories(mrc PRIVATE mrc)
 target_include_directories(mrc SYSTEM PRIVATE ${MRC_STB_INCLUDE_DIR})
 
 # The command looks for its priors and its CUDA module beside the folder that it is in.
@@ -15,7 +16,7 @@ foreach(prior ${priors})
 endforeach()
 
 # Draws the pictures in docs/method.md. It runs for seconds, so it is optimised only as far as is quick to compile.
-add_executable(draw_method draw_method.cpp mrc/png.cpp)
+add_executable(draw_method draw_method.cpp)
 target_link_libraries(draw_method PRIVATE mrc::mrc)
 target_include_directories(draw_method SYSTEM PRIVATE ${MRC_STB_INCLUDE_DIR})
 target_compile_options(draw_method PRIVATE -Og)

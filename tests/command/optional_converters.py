@@ -135,7 +135,10 @@ class ShapeInversion(ConverterTest):
         keys = [key.removesuffix(".bias") for key in state if key.endswith(".bias")]
         theirs = [(np.atleast_2d(state[f"{key}.weight"].squeeze()).T, state[f"{key}.bias"]) for key in keys]
         for level in range(3):
-            names = [f"discriminator.{level}.{name}" for name in "point.0 point.1 pooled head.0 head.1 head.2".split()]
+            names = [
+                f"discriminator.{level}.{name}"
+                for name in ["point.0", "point.1", "pooled", "head.0", "head.1", "head.2"]
+            ]
             ours = [(stored(f"{name}.weights"), stored(f"{name}.bias")) for name in names]
             ours[2] = ours[2][0].T, ours[2][1]
             self.assertAlmostEqual(score(turned(cloud), ours[:3], ours[3:]), score(cloud, theirs[:3], theirs[3:]), 4)

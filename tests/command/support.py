@@ -50,6 +50,18 @@ class CommandTest(unittest.TestCase):
         lines = [*header, "end_header", *(" ".join(map(str, row)) for row in rows)]
         (self.folder / name).write_text("\n".join(lines) + "\n")
 
+    def write_las(self, name, rows, crs=b""):
+        """LAS 1.2 in millimetres. Rows are x, y, z, the source's id and the byte of the class and its flags."""
+        record = struct.pack("<H16sHH32s", 0, b"LASF_Projection", 2112, len(crs), b"") + crs if crs else b""
+        corner = [min(row[axis] for row in rows) for axis in range(3)]
+        header = struct.pack("<4s20xBB68xHIIBHI20x", b"LASF", 1, 2, 227, 227 + len(record), bool(crs), 0, 20, len(rows))
+        header += struct.pack("<6d48x", 0.001, 0.001, 0.001, *corner)
+        points = b""
+        for *point, source, kind in rows:
+            steps = [round(1000 * (value - low)) for value, low in zip(point, corner, strict=True)]
+            points += struct.pack("<3iHBBbBH", *steps, 100, 9, kind, 0, 0, source)
+        (self.folder / name).write_bytes(header + record + points)
+
     def read_ply(self, name):
         header, body = self.read(name).split(b"end_header\n", 1)
         codes = {"double": "d", "float": "f", "uchar": "B"}

@@ -53,6 +53,12 @@ class Batches(CommandTest):
         self.assertEqual(self.read("out/carton-0001.ply"), b"kept")
         self.assertEqual([row["height_after"] for row in self.report("new.csv")], [row["height_after"] for row in rows])
 
+    def test_a_rerun_on_other_scans_keeps_the_earlier_rows(self):
+        names = ["data/scan/carton-0002.ply", "data/scan/carton-0001.ply"]
+        for name in names:
+            self.mrc(f"{COMPLETE} {name} -o out --report r.csv --skip-existing")
+        self.assertEqual([row["scan"] for row in self.report("r.csv")], names)
+
     def test_a_rerun_reports_a_scan_that_has_gone_bad(self):
         self.mrc(f"{COMPLETE} data/scan -o out --report r.csv")
         (self.folder / "data/scan/carton-0001.ply").write_text("ply")

@@ -43,6 +43,12 @@ class Complete(CommandTest):
         self.mrc(f'{COMPLETE} =a,"b".ply -o out.ply --report report.csv')
         self.assertEqual(self.report("report.csv")[0]["scan"], '\'=a,"b".ply')
 
+    def test_the_seed_reaches_a_morph(self):
+        ends = "data/truth/carton-0000.ply data/truth/carton-0001.ply"
+        for seed in 1, 2:
+            self.mrc(f"morph {ends} -o morph{seed} --prior p.safetensors --count 2 --seed {seed}")
+        self.assertNotEqual(self.read("morph1/morph-0000.ply"), self.read("morph2/morph-0000.ply"))
+
     def test_bad_scans_are_named_and_leave_no_output(self):
         (self.folder / "empty.ply").touch()
         (self.folder / "cut.ply").write_bytes(self.read("data/scan/carton-0000.ply")[:-100])

@@ -24,7 +24,7 @@ class Fields(CommandTest):
         self.mrc(f"{COMPLETE} data/scan/carton-0000.ply -o out.ply --normals")
         rows = self.read_ply("out.ply")
         self.assertLess(max(abs(math.hypot(*row[-3:]) - 1) for row in rows), 1e-5)
-        outwards = [any(abs(n) > 0.9 and n * p > 0 for p, n in zip(row[:3], row[-3:])) for row in rows]
+        outwards = [any(abs(n) > 0.9 and n * p > 0 for p, n in zip(row[:3], row[-3:], strict=True)) for row in rows]
         self.assertGreater(sum(outwards), 0.6 * len(rows))
 
         names = [f"float {name}" for name in ("x", "y", "z", "nx", "ny", "nz")]

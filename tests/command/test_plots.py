@@ -1,3 +1,6 @@
+import json
+import math
+
 from support import CommandTest
 
 COMPLETE = "complete --prior carton --preset fast"
@@ -15,7 +18,7 @@ class Plots(CommandTest):
         self.ground = [(4e5 - 1 + 0.1 * (i % 50), 5e6 - 1 + 0.1 * (i // 50), 100.0) for i in range(1000)]
 
     def write_plot(self, labels, header="x,y,z,Tree ID"):
-        parts = zip((self.ground, *self.plants), labels)
+        parts = zip((self.ground, *self.plants), labels, strict=True)
         lines = [",".join(map(str, (*point, label))) for part, label in parts for point in part]
         (self.folder / "plot.csv").write_text("\n".join([header, *lines]) + "\n")
 
@@ -29,6 +32,13 @@ class Plots(CommandTest):
         added = self.added("alone.csv")
         self.assertGreater(len(added), 100)
         return added
+
+    def assert_like_alone_above(self, floor, added, plant):
+        """Points are drawn afresh between the proposed ones, so they need not be the same."""
+        alone = [point for point in self.alone(plant) if point[2] >= floor]
+        self.assertGreaterEqual(min(z for _, _, z in added), floor)
+        self.assertAlmostEqual(len(added) / len(alone), 1, delta=0.05)
+        self.assertLess(max(min(math.dist(point, other) for other in alone) for point in added[::10]), 0.05)
 
     def test_each_labelled_plant_is_completed_as_if_alone(self):
         self.write_plot((0, 7, 300))
@@ -65,17 +75,37 @@ class Plots(CommandTest):
         self.write_plot((2, 1, 1), "x,y,z,classification")
         (self.folder / "stems.csv").write_text("Name;Y;X\r\nwest;5000000;400000\r\neast;5000000;400003,1\r\n")
         self.mrc(f"{COMPLETE} plot.csv -o out.csv --stems stems.csv --ignore classification=2")
-        self.assertEqual(self.added("out.csv", "plant", "east"), self.alone(1))
+        self.assert_like_alone_above(100, self.added("out.csv", "plant", "east"), 1)
         (self.folder / "stems.txt").write_text("400000 5000000\n400003 5000000\n")
         self.mrc(f"{COMPLETE} plot.csv -o out.csv --stems stems.txt --ignore-below 100.005")
-        self.assertEqual(self.added("out.csv", "plant", "2"), [p for p in self.alone(1) if p[2] >= 100.005])
+        self.assert_like_alone_above(100.005, self.added("out.csv", "plant", "2"), 1)
+        self.assertEqual(self.report("out.csv")[0]["plant"], "0")
+
+    def test_a_scans_own_field_of_plants_is_kept(self):
+        self.write_plot((5, 6, 7), "x,y,z,plant")
+        (self.folder / "stems.txt").write_text("400000 5000000\n400003 5000000\n")
+        self.mrc(f"{COMPLETE} plot.csv -o out.csv --stems stems.txt --ignore plant=5")
+        labels = {(row["scan_plant"], row["plant"]) for row in self.report("out.csv") if row["generated"] == "0"}
+        self.assertEqual(labels, {("5", "0"), ("6", "1"), ("7", "2")})
+
+    def test_nothing_is_generated_in_a_pot_and_no_interval_reaches_into_it(self):
+        self.plants[1] = []
+        self.write_plot((0, 0, 0))
+        floor = (100 + max(z for _, _, z in self.plants[0])) / 2
+        self.write_ply("top.ply", [point for point in self.plants[0] if point[2] >= floor])
+        self.mrc(f"{COMPLETE} top.ply -o free.csv --force --generated-only --report free.json")
+        self.mrc(f"{COMPLETE} plot.csv -o held.csv --force --generated-only --report held.json --ignore-below {floor}")
+        free, held = (min(float(row["z"]) for row in self.report(f"{name}.csv")) for name in ("free", "held"))
+        self.assertTrue(free < floor <= held)
+        free, held = (json.loads(self.read(f"{name}.json"))[0]["height_high"] for name in ("free", "held"))
+        self.assertLess(held, free)
 
     def test_a_pot_is_left_out_by_its_height(self):
         self.plants[1] = []
         self.write_plot((0, 0, 0))
         self.mrc(f"{COMPLETE} plot.csv -o out.csv --ignore-lowest 0.005 --report r.csv")
         self.assertEqual(int(self.report("r.csv")[0]["measured"]), len(self.plants[0]))
-        self.assertEqual(self.added("out.csv"), [p for p in self.alone(0) if p[2] >= 100.005])
+        self.assert_like_alone_above(100.005, self.added("out.csv"), 0)
 
     def test_mistakes_are_named(self):
         self.write_plot((0, 0, 0))

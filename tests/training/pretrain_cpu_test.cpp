@@ -1,6 +1,7 @@
 #include "mrc/training/pretrain.hpp"
 
 #include <catch2/catch.hpp>
+#include <set>
 
 #include "mrc/cpu/cpu.hpp"
 #include "mrc/geometry/chamfer.hpp"
@@ -69,6 +70,19 @@ TEST_CASE("a run that diverges stops and keeps the last good checkpoint") {
   PaperTrainer trainer(cpu, data, reckless);
   REQUIRE_THROWS_AS(pretrain(trainer, run), Diverged);
   REQUIRE((*load_prior(run.checkpoint).weights == *good.weights));
+}
+
+TEST_CASE("however small a dataset is, no cloud is both trained and calibrated on") {
+  Cpu cpu(1);
+  Random random(4);
+  for (const auto& [size, expected] : {std::pair{2, 1}, {5, 1}, {15, 3}, {16, 4}, {31, 4}, {96, 6}}) {
+    Dataset data(32);
+    for (int i = 0; i < size; ++i) data.add(cpu, carton(random, 32));
+    std::set<Size> held_out;
+    for (int i = 0; i < 200; ++i) held_out.insert(data.draw(random, Dataset::Part::held_out));
+    REQUIRE(std::ssize(held_out) == expected);
+    for (int i = 0; i < 200; ++i) REQUIRE(!held_out.contains(data.draw(random, Dataset::Part::training)));
+  }
 }
 
 TEST_CASE("a dataset places clouds as the settings say") {

@@ -12,6 +12,8 @@
 #include <vector>
 
 #include "mrc/completion/settings.hpp"
+#include "mrc/scene/plants.hpp"
+#include "mrc/shapes/degradation.hpp"
 #include "mrc/shapes/plant.hpp"
 
 namespace mrc::cli {
@@ -20,20 +22,8 @@ namespace fs = std::filesystem;
 
 enum ExitCode { done = 0, input_failed = 1, wrong_usage = 2 };
 
-class UsageError : public std::runtime_error {
- public:
-  using std::runtime_error::runtime_error;
-};
-
-/// Runs a check of settings, and reports its complaint as wrong usage.
-template <class Check>
-void as_usage(const Check& check) {
-  try {
-    check();
-  } catch (const std::invalid_argument& error) {
-    throw UsageError(error.what());
-  }
-}
+/// The library's checks of its settings are the command's too.
+using UsageError = std::invalid_argument;
 
 enum class Device { automatic, cpu, cuda };
 
@@ -56,10 +46,9 @@ struct CompleteOptions : CommonOptions {
   double jitter = 0;
   bool force = false, keep_strays = false, single_resolution = false, generated_only = false;
 
-  std::string by;
-  std::vector<std::string> unlabelled, ignored;
+  PlantSettings plants;  ///< But for the two below, which are yet to be read.
+  std::vector<std::string> ignored;
   fs::path stems;
-  std::optional<double> ignore_below, ignore_lowest;
 
   std::optional<fs::path> preview;  ///< Empty for the usual name.
   std::pair<Size, Size> shard{1, 1};
@@ -81,10 +70,9 @@ struct TrainOptions : CommonOptions {
 };
 
 struct EvalOptions : CommonOptions {
-  fs::path output, truth;
+  fs::path output, truth, scans;
   double threshold = 0.03;
-  bool raw_units = false;
-  bool json = false;
+  bool raw_units = false, quality = false, dense = false, json = false;
 };
 
 struct InfoOptions : CommonOptions {
@@ -98,19 +86,14 @@ struct SynthOptions : CommonOptions {
   fs::path output;
   std::optional<PlantForm> form;
   Size count = 1, points = 2048;
-  double occluded = 0.5, sparse = 0, noise = 0.002;
+  Degradation degradation{.all_round = 0, .occluded = 0.5, .sparse = 0, .noise = 0.002};
   bool scans = false;
 };
 
 struct DrawOptions : CommonOptions {
   fs::path output, prior = "plant";
+  std::vector<fs::path> ends;  ///< Of a morph; none to sample.
   Size count = 8;
-};
-
-struct SampleOptions : DrawOptions {};
-
-struct MorphOptions : DrawOptions {
-  std::vector<fs::path> ends;
 };
 
 ExitCode run(const CompleteOptions& options);
@@ -118,7 +101,6 @@ ExitCode run(const TrainOptions& options);
 ExitCode run(const EvalOptions& options);
 ExitCode run(const InfoOptions& options);
 ExitCode run(const SynthOptions& options);
-ExitCode run(const SampleOptions& options);
-ExitCode run(const MorphOptions& options);
+ExitCode run(const DrawOptions& options);
 
 }  // namespace mrc::cli

@@ -1,4 +1,5 @@
-#include "engine_on.hpp"
 #include "mrc/cuda.cuh"
+#include "mrc/engine/make_engine.hpp"
 
-extern "C" mrc::cli::Engine* mrc_new_cuda_engine() { return new mrc::cli::EngineOn<mrc::Cuda>(); }
+/// The caller owns the result.
+extern "C" mrc::Engine* mrc_new_cuda_engine() { return mrc::make_engine<mrc::Cuda>().release(); }

@@ -1,50 +1,27 @@
 #pragma once
 
-// The commands' view of a back end. It hides the templates, so that they are compiled once for each device.
+#include <dlfcn.h>
 
-#include <functional>
-#include <memory>
-#include <optional>
-#include <vector>
-
-#include "commands.hpp"
-#include "mrc/completion/completer.hpp"
-#include "mrc/completion/latent_space.hpp"
-#include "mrc/training/dataset.hpp"
-#include "mrc/training/pretrain.hpp"
+#include "mrc/engine/engine.hpp"
+#include "paths.hpp"
 
 namespace mrc::cli {
 
-struct TrainingJob {
-  Recipe recipe;
-  std::optional<Checkpoint> resumed;
-  std::optional<Prior> adapted;
-  TrainingRun run;
-};
-
-/// The functions that it returns must not outlive it.
-class Engine {
- public:
-  using Scan = std::vector<Point<double>>;
-  using Complete = std::function<Completion(const Scan&, const InversionCallback&, Size variant)>;
-
-  struct Latents {
-    std::function<LatentShape(Random&)> sample;
-    std::function<LatentShape(const Scan&)> fit;
-    std::function<Scan(const LatentShape&)> draw;
-  };
-
-  virtual ~Engine() = default;
-  virtual Complete completer(const Prior& prior, const CompletionSettings& settings) = 0;
-  virtual Latents latents(const Prior& prior, const CompletionSettings& settings) = 0;
-  virtual Prior train(const Dataset& data, TrainingJob job, const TrainingCallback& callback) = 0;
-  virtual Prior calibrated(const Prior& prior, const Dataset& data) = 0;
-};
+/// Alone in cpu_engine.cpp, so that a change to the command does not compile the networks again.
+std::unique_ptr<Engine> open_cpu_engine(int threads);
 
 /// Throws mrc::Error if the device cannot be used.
-std::unique_ptr<Engine> open_engine(const CommonOptions& options);
+inline std::unique_ptr<Engine> open_engine(Device device, int threads) {
+  // "auto" keeps to the CPU until tools/gpu-check has passed on a real GPU.
+  if (device != Device::cuda) return open_cpu_engine(threads);
+
+  // CUDA is a module that is opened only on request, because loading cuBLAS takes 80 ms and 200 MB.
+  const fs::path module = installed("lib/mrc/cuda_engine.so");
+  if (!fs::exists(module)) throw Error("CUDA is not available: this mrc was built without it");
+  void* const library = dlopen(module.c_str(), RTLD_NOW);
+  void* const make = library != nullptr ? dlsym(library, "mrc_new_cuda_engine") : nullptr;
+  if (make == nullptr) throw Error(std::string("CUDA is not available: ") + dlerror());
+  return std::unique_ptr<Engine>(reinterpret_cast<Engine* (*)()>(make)());
+}
 
 }  // namespace mrc::cli
-
-/// What the CUDA module exports. The caller owns the result.
-extern "C" mrc::cli::Engine* mrc_new_cuda_engine();

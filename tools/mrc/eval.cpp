@@ -1,23 +1,14 @@
-#include <algorithm>
-#include <iomanip>
-#include <iostream>
-
 #include "console.hpp"
-#include "json.hpp"
+#include "mrc/completion/merge.hpp"
 #include "mrc/cpu/cpu.hpp"
-#include "mrc/geometry/metrics.hpp"
-#include "mrc/io/cloud_file.hpp"
+#include "mrc/io/table/table_file.hpp"
+#include "mrc/pipeline/score.hpp"
 #include "paths.hpp"
 
 namespace mrc::cli {
 namespace {
 
-struct ScoreColumn {
-  const char* key;
-  const char* meaning;
-};
-
-constexpr std::array<ScoreColumn, 7> columns{{
+const std::map<std::string_view, std::string_view> meanings{
     {"cd", "sum of both directions' mean squared distance, x 1e4"},
     {"cd_p", "mean of both directions' mean distance, x 1e2"},
     {"f1", "harmonic mean of precision and recall, %"},
@@ -25,65 +16,109 @@ constexpr std::array<ScoreColumn, 7> columns{{
     {"recall", "true points within the threshold of the output, %"},
     {"ucd", "mean squared distance from the truth to the output, x 1e4"},
     {"uhd", "largest distance from the truth to the output, x 1e2"},
-}};
-
-using Scores = std::array<double, columns.size()>;
-
-Scores score(Cpu& cpu, const EvalOptions& options, const fs::path& output_path, const fs::path& truth_path) {
-  const Cloud output = read_cloud(output_path, cpu.threads()), truth = read_cloud(truth_path, cpu.threads());
-  const Box box = bounds(truth.points);
-  const Frame frame{box.centre(), options.raw_units ? 1 : box.diagonal()};
-  if (frame.radius == 0)
-    throw FileError(truth_path, "all its points are in one place, so it gives no scale; use --raw-units");
-  const auto local_output = frame.enter(output.points), local_truth = frame.enter(truth.points);
-  const Accuracy a = accuracy(cpu, points(local_output), points(local_truth), options.threshold).front();
-  return {1e4 * a.cd_t,   1e2 * a.cd_p,         100 * a.f1,          100 * a.precision,
-          100 * a.recall, 1e4 * a.of_truth.ucd, 1e2 * a.of_truth.uhd};
-}
+};
 
 Json with_scores(Json object, const Scores& scores) {
-  for (std::size_t i = 0; i < columns.size(); ++i) object[columns[i].key] = scores[i];
+  for (const Score& score : scores) object[score.name] = score.value();
   return object;
+}
+
+/// The outputs for a truth: the one of its name, and under --quality those called NAME.KIND too, by their kind.
+std::map<std::string, fs::path> outputs_for(const fs::path& truth, const EvalOptions& options,
+                                            const std::vector<fs::path>& candidates) {
+  if (!fs::is_directory(options.truth)) return {{"", options.output}};
+  std::map<std::string, fs::path> outputs;
+  for (const fs::path& path : candidates) {
+    if (path.stem().has_extension() && path.stem().stem() == truth.stem())
+      outputs[path.stem().extension().string().substr(1)] = path;
+  }
+  const fs::path namesake = options.output / truth.filename();
+  if (outputs.empty() || fs::exists(namesake)) outputs[""] = namesake;
+  return outputs;
+}
+
+/// Calls `judge(kind, output's path, output, truth)`. False if a file failed, as a mean without it would flatter.
+template <class Judge>
+bool for_each_pair(const EvalOptions& options, const Judge& judge) {
+  const std::vector<fs::path> candidates = options.quality ? list_clouds({options.output}) : std::vector<fs::path>{};
+  bool whole = true;
+  for (const fs::path& truth : list_clouds({options.truth})) {
+    for (const auto& [kind, output] : outputs_for(truth, options, candidates)) {
+      try {
+        about_file(truth, [&] { judge(kind, output, read_shape(output), read_shape(truth).points); });
+      } catch (const Error& error) {
+        print_error(error.what());
+        whole = false;
+      }
+    }
+  }
+  return whole;
+}
+
+ExitCode print_quality(Cpu& cpu, const EvalOptions& options) {
+  std::map<std::string, Quality> groups;
+  const auto judge = [&](const std::string& kind, const fs::path& path, const Cloud& output, const auto& truth) {
+    const Cloud scan = options.scans.empty() ? output : read_shape(options.scans / path.filename());
+    const std::vector<Point<double>> measured = measured_points(scan);
+    if (measured.empty()) throw FileError(path, "it has no measured points; give the scans with --scans");
+    const Quality quality = score_quality(cpu, output.points, truth, measured, options.dense, options.up);
+    const auto add_to = [&](const std::string& group) {
+      pool(groups[group].scan, quality.scan);
+      pool(groups[group].output, quality.output);
+    };
+    add_to(kind.empty() ? "" : kind + ' ');
+    if (!kind.empty() && kind != "whole" && kind != "partial") add_to("partial ");
+  };
+  if (!for_each_pair(options, judge)) return input_failed;
+
+  Json table;
+  for (const auto& [group, quality] : groups) {
+    table[group + "scan"] = with_scores({}, quality.scan);
+    table[group + "output"] = with_scores({}, quality.output);
+  }
+  if (options.json) {
+    std::println("{}", json_text(table));
+    return done;
+  }
+  for (const auto& [name, row] : table.items()) {
+    std::print("{:14}", name);
+    for (const auto& [column, value] : row.items()) std::print("  {} {:.1f}", column, value.get<double>());
+    std::println("");
+  }
+  return done;
+}
+
+ExitCode print_scores(Cpu& cpu, const EvalOptions& options) {
+  auto each = Json::array();
+  Scores means;
+  const auto judge = [&](const std::string& /*kind*/, const fs::path& path, const Cloud& output, const auto& truth) {
+    const Scores scores = score(cpu, output.points, truth, options.threshold, options.raw_units);
+    each.push_back(with_scores({{"file", path.string()}}, scores));
+    pool(means, scores);
+  };
+  if (!for_each_pair(options, judge)) return input_failed;
+
+  const char* unit = options.raw_units ? "the files' units" : "diagonals of the truth's box";
+  if (options.json) {
+    auto result = with_scores({{"clouds", each.size()}, {"unit", unit}, {"threshold", options.threshold}}, means);
+    result["each"] = each;
+    std::println("{}", json_text(result));
+    return done;
+  }
+  if (fs::is_directory(options.truth)) std::print("Means over {} clouds. ", each.size());
+  std::println("Distances are in {}; the threshold is {:g}.", unit, options.threshold);
+  for (const Score& mean : means) std::println("{:10}{:8.2f}  {}", mean.name, mean.value(), meanings.at(mean.name));
+  return done;
 }
 
 }  // namespace
 
 ExitCode run(const EvalOptions& options) {
-  const bool folders = fs::is_directory(options.truth);
-  if (fs::exists(options.output) && fs::exists(options.truth) && folders != fs::is_directory(options.output)) {
+  const bool are_unlike = fs::is_directory(options.truth) != fs::is_directory(options.output);
+  if (fs::exists(options.output) && fs::exists(options.truth) && are_unlike)
     throw UsageError("eval takes two files or two folders");
-  }
   Cpu cpu(options.threads);
-  const std::vector<fs::path> truths = list_clouds({options.truth});
-  auto each = Json::array();
-  Scores mean{};
-  for (const fs::path& truth : truths) {
-    const fs::path output = folders ? options.output / truth.filename() : options.output;
-    try {
-      const Scores scores = score(cpu, options, output, truth);
-      each.push_back(with_scores({{"file", output.string()}}, scores));
-      for (std::size_t i = 0; i < mean.size(); ++i) mean[i] += scores[i] / static_cast<double>(truths.size());
-    } catch (const Error& error) {
-      print_error(error.what());
-    }
-  }
-  if (each.size() < truths.size()) return input_failed;  // A mean without the failures would flatter.
-
-  const char* unit = options.raw_units ? "the files' units" : "diagonals of the truth's box";
-  if (options.json) {
-    auto result = with_scores({{"clouds", truths.size()}, {"unit", unit}, {"threshold", options.threshold}}, mean);
-    result["each"] = each;
-    std::cout << json_text(result) << '\n';
-    return done;
-  }
-  if (folders) std::cout << "Means over " << truths.size() << " clouds. ";
-  std::cout << "Distances are in " << unit << "; the threshold is " << options.threshold << ".\n"
-            << std::fixed << std::setprecision(2);
-  for (std::size_t i = 0; i < columns.size(); ++i) {
-    std::cout << std::left << std::setw(10) << columns[i].key << std::right << std::setw(8) << mean[i] << "  "
-              << columns[i].meaning << '\n';
-  }
-  return done;
+  return options.quality ? print_quality(cpu, options) : print_scores(cpu, options);
 }
 
 }  // namespace mrc::cli

@@ -1,9 +1,8 @@
-#include <iomanip>
-#include <iostream>
+#include <print>
 
 #include "commands.hpp"
-#include "json.hpp"
 #include "mrc/io/cloud_file.hpp"
+#include "mrc/io/table/table_file.hpp"
 #include "mrc/prior/prior_file.hpp"
 
 namespace mrc::cli {
@@ -44,10 +43,9 @@ ExitCode run(const InfoOptions& options) {
   const Json info = options.file.extension() == ".safetensors" ? describe_prior(options.file)
                                                                : describe_clouds(options.file, options.threads);
   if (options.json) {
-    std::cout << json_text(info) << '\n';
+    std::println("{}", json_text(info));
   } else {
-    for (const auto& [key, value] : info.items())
-      std::cout << std::left << std::setw(12) << key << json_text(value) << '\n';
+    for (const auto& [key, value] : info.items()) std::println("{:12}{}", key, json_text(value));
   }
   return done;
 }

@@ -1,7 +1,6 @@
 #include <CLI/CLI.hpp>
 #include <functional>
 #include <map>
-#include <new>
 #include <string>
 
 #include "commands.hpp"
@@ -54,8 +53,8 @@ std::pair<CLI::App&, Options&> add_command(CLI::App& parent, Action& action, con
 
 void add_plot_options(CLI::App& app, CompleteOptions& o) {
   const std::string group = "Plots, ground and pots";
-  auto* by = app.add_option("--by", o.by, "Complete each plant that this field labels")->group(group);
-  app.add_option("--unlabelled", o.unlabelled, "The labels that mean no plant (default: 0 and below)")
+  auto* by = app.add_option("--by", o.plants.by, "Complete each plant that this field labels")->group(group);
+  app.add_option("--unlabelled", o.plants.unlabelled, "The labels that mean no plant (default: 0 and below)")
       ->delimiter(',')
       ->allow_extra_args(false)
       ->needs(by)
@@ -64,8 +63,9 @@ void add_plot_options(CLI::App& app, CompleteOptions& o) {
   app.add_option("--ignore", o.ignored, "FIELD=VALUE,...: pass these points through, as in classification=2")
       ->allow_extra_args(false)
       ->group(group);
-  app.add_option("--ignore-below", o.ignore_below, "Pass through the points below this height")->group(group);
-  app.add_option("--ignore-lowest", o.ignore_lowest, "Pass through this much of each plant's height, as for a pot")
+  app.add_option("--ignore-below", o.plants.ignore_below, "Pass through the points below this height")->group(group);
+  app.add_option("--ignore-lowest", o.plants.ignore_lowest,
+                 "Pass through this much of each plant's height, as for a pot")
       ->check(CLI::Range(0.0, 1e12).description(""))
       ->group(group);
 }
@@ -151,7 +151,7 @@ void add_train(CLI::App& parent, Action& action) {
   auto [app, o] = add_command<TrainOptions>(parent, action, "train", "Train a prior on complete clouds");
   app.add_option("data", o.data, "Clouds, .npy stacks of clouds, or folders of them")->required();
   app.add_option("-o,--output", o.output, "The prior to write (.safetensors)")->required();
-  app.add_option("--model", o.model, "The networks (default: compact)")->check(CLI::IsMember({"compact", "paper"}));
+  app.add_option("--model", o.model, "The networks: compact (default) or paper");
   app.add_option("--from", o.from, "Start from this prior: plant, carton or a file");
   app.add_option("--minutes", o.minutes, "Stop after this long (default: 10, unless --steps is given)")
       ->check(CLI::Range(0.0, 1e6).description(""));
@@ -187,6 +187,10 @@ void add_eval(CLI::App& parent, Action& action) {
   app.add_option("--threshold", o.threshold, "The distance for F1 (default: 0.03)")
       ->check(CLI::Range(1e-300, 1e300).description(""));
   app.add_flag("--raw-units", o.raw_units, "Measure in the files' units, not in diagonals of the truth's box");
+  auto* quality = app.add_flag("--quality", o.quality, "Print the quality tables' columns, before and after completion")
+                      ->excludes("--threshold", "--raw-units");
+  app.add_flag("--dense", o.dense, "Those for dense scans, at the scale of a leaf")->needs(quality);
+  app.add_option("--scans", o.scans, "The folder of scans (default: the outputs' measured points)")->needs(quality);
   app.add_flag("--json", o.json, "Print JSON");
 }
 
@@ -214,10 +218,12 @@ void add_synth(CLI::App& parent, Action& action) {
                          {"cereal", PlantForm::cereal}},
                         "The kind of plant (default: any but cereal)");
   app.add_flag("--scans", o.scans, "Write pairs: the shapes to truth/ and their scans to scan/");
-  app.add_option("--occluded", o.occluded, "The share of scans with a part hidden (default: 0.5)")
+  app.add_option("--occluded", o.degradation.occluded, "The share of scans with a part hidden (default: 0.5)")
       ->check(CLI::Range(0.0, 1.0));
-  app.add_option("--sparse", o.sparse, "The share of scans with few points (default: 0)")->check(CLI::Range(0.0, 1.0));
-  app.add_option("--noise", o.noise, "The most noise, in diagonals (default: 0.002)")->check(CLI::Range(0.0, 1.0));
+  app.add_option("--sparse", o.degradation.sparse, "The share of scans with few points (default: 0)")
+      ->check(CLI::Range(0.0, 1.0));
+  app.add_option("--noise", o.degradation.noise, "The most noise, in diagonals (default: 0.002)")
+      ->check(CLI::Range(0.0, 1.0));
 }
 
 void add_draw_options(CLI::App& app, DrawOptions& o, Size fewest) {
@@ -227,13 +233,12 @@ void add_draw_options(CLI::App& app, DrawOptions& o, Size fewest) {
 }
 
 void add_sample(CLI::App& parent, Action& action) {
-  auto [app, o] = add_command<SampleOptions>(parent, action, "sample", "Draw random shapes from a prior");
+  auto [app, o] = add_command<DrawOptions>(parent, action, "sample", "Draw random shapes from a prior");
   add_draw_options(app, o, 1);
 }
 
 void add_morph(CLI::App& parent, Action& action) {
-  auto [app, o] =
-      add_command<MorphOptions>(parent, action, "morph", "Blend the shapes that a prior fits to two clouds");
+  auto [app, o] = add_command<DrawOptions>(parent, action, "morph", "Blend the shapes that a prior fits to two clouds");
   app.add_option("clouds", o.ends, "The first cloud and the last")->required()->expected(2);
   add_draw_options(app, o, 2);
 }
@@ -260,13 +265,8 @@ int main(int argc, char** argv) {
   using namespace mrc::cli;
   try {
     return parse_and_run(argc, argv);
-  } catch (const UsageError& error) {
-    print_error(error.what());
-    return wrong_usage;
-  } catch (const std::bad_alloc&) {
-    print_error("out of memory");
   } catch (const std::exception& error) {
-    print_error(error.what());
+    print_error(message_of(error));
+    return dynamic_cast<const UsageError*>(&error) != nullptr ? wrong_usage : input_failed;
   }
-  return input_failed;
 }

@@ -1,45 +1,11 @@
 #include "console.hpp"
 #include "mrc/cpu/cpu.hpp"
-#include "mrc/geometry/farthest_points.hpp"
-#include "mrc/geometry/spacing.hpp"
-#include "mrc/io/cloud_file.hpp"
 #include "mrc/shapes/carton.hpp"
-#include "mrc/shapes/degradation.hpp"
 #include "mrc/shapes/furniture.hpp"
-#include "mrc/shapes/plant.hpp"
+#include "mrc/shapes/synthesis.hpp"
 #include "paths.hpp"
 
 namespace mrc::cli {
-namespace {
-
-/// Drawn three times too dense and then thinned, so that the points are evenly spread.
-Cloud generate_shape(Cpu& cpu, const SynthOptions& options, Random& random) {
-  const Size count = 3 * options.points;
-  std::vector<Point<double>> dense;
-  if (options.shape == "plant") {
-    dense = options.form ? plant(random, count, *options.form) : plant(random, count);
-  } else {
-    dense = options.shape == "carton" ? carton(random, count) : furniture(random, count);
-  }
-  const std::vector<Point<float>> local = Frame{}.enter(dense);
-  Cloud shape;
-  for (const Index i : farthest_points(cpu, points(local), options.points))
-    shape.append(Frame{{}, 1, options.up}.leave(local[i]));
-  return shape;
-}
-
-Cloud scan_shape(Cpu& cpu, const SynthOptions& options, const Cloud& shape, Random& random) {
-  check_cloud(shape.points);
-  const Frame frame = Frame::around(bounds(shape.points), options.up);
-  const std::vector<Point<float>> local = frame.enter(shape.points);
-  const Degradation degradation{0, options.occluded, options.sparse, options.noise};
-  Cloud scan;
-  for (const Point<float>& point : degrade(local, spacing(cpu, local), degradation, random).points)
-    scan.append(frame.leave(point));
-  return scan;
-}
-
-}  // namespace
 
 ExitCode run(const SynthOptions& options) {
   const bool given = options.shape == "scan";
@@ -62,17 +28,22 @@ ExitCode run(const SynthOptions& options) {
   Cpu cpu(options.threads);
   Size written = 0;
   for (const fs::path& source : sources) {
-    Cloud shape = given ? read_cloud(source) : Cloud{};
+    Cloud shape = given ? read_shape(source) : Cloud{};
+    if (const auto flaw = flaw_of(shape.points); given && flaw) throw FileError(source, *flaw);
     for (Size i = 0; i < options.count; ++i) {
       Random random(options.seed.value_or(0), written++);
-      if (!given) shape = generate_shape(cpu, options, random);
+      const auto draw = [&](Size count) {
+        if (options.shape == "plant") return options.form ? plant(random, count, *options.form) : plant(random, count);
+        return options.shape == "carton" ? carton(random, count) : furniture(random, count);
+      };
+      if (!given) shape.points = even_shape(cpu, draw, options.points, options.up);
       if (given || options.scans)
         write_new_cloud(path_of("scan", source, i),
-                        about_file(source, [&] { return scan_shape(cpu, options, shape, random); }));
+                        {scan_shape(cpu, shape.points, options.degradation, random, options.up)});
       if (!given || options.scans) write_new_cloud(path_of("truth", source, i), shape);
     }
   }
-  Console(options.quiet).note(detail::join(options.output.string(), ": ", written, given ? " scans" : " shapes"));
+  Console(options.quiet).note(std::format("{}: {} {}", options.output.string(), written, given ? "scans" : "shapes"));
   return done;
 }
 

@@ -15,11 +15,12 @@
 namespace mrc {
 
 /// A calibrated compact prior with trait intervals, fitted on `scans` scans of its held-out clouds. It gets none if
-/// too few of those can be completed.
+/// no cloud is held out, or too few scans can be completed.
 template <Backend B>
 Prior calibrate_traits(B& backend, Prior prior, const Dataset& data, Size scans = 300) {
   constexpr Size fewest_scans = 20;
   detail::require(scans >= fewest_scans, "calibrate_traits: expected ", fewest_scans, " or more scans, got ", scans);
+  if (!data.has_held_out()) return prior;
   const CompactTraining& training = prior.compact().training;
   Random random(training.seed, ~std::uint64_t{1});
   Completer completer(backend, prior, {.added_points = 0, .views = 4, .refuse_foreign = false});
@@ -53,7 +54,8 @@ Prior calibrate_traits(B& backend, Prior prior, const Dataset& data, Size scans 
       for (const double weight : fits[t].solve(share)) models.values.push_back(static_cast<float>(weight));
     }
     // A training cloud is too sparse to show all its surface, so a denser truth may be this much larger.
-    if (trait_names[t].member == &Traits::surface_area) models.values.back() += std::log(1.07F);
+    constexpr float unseen_surface = 1.07F;
+    if (trait_names[t].member == &Traits::surface_area) models.values.back() += std::log(unseen_surface);
   }
   NamedTensors weights = *prior.weights;
   weights[Calibration::traits_tensor] = std::move(models);

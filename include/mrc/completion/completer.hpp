@@ -37,17 +37,19 @@ class Completer {
   Completer(B& backend, const Prior& prior, const CompletionSettings& settings = {});
 
   /// `scan` is one cloud in host memory; non-finite points are left out. Each `variant` is another completion of it.
+  /// Nothing is generated below the height `floor`, where the ground or a pot is.
   /// Throws mrc::Error if the scan has too few points, or is outside the frame of a prior that expects one.
   template <class T>
-  Completion operator()(const Points<T>& scan, const InversionCallback& callback = {}, Size variant = 0) {
-    return complete(finite_points(scan, scan.size / 3), callback, variant);
+  Completion operator()(const Points<T>& scan, const InversionCallback& callback = {}, Size variant = 0,
+                        double floor = no_floor) {
+    return complete(finite_points(scan, scan.size / 3), callback, variant, floor);
   }
 
  private:
   /// So many of a scan's points are far denser than the generator's, and show its shape as well as all would.
   static constexpr Size most_searched = 1 << 17;
 
-  Completion complete(std::vector<Point<double>> scan, const InversionCallback& callback, Size variant);
+  Completion complete(std::vector<Point<double>> scan, const InversionCallback& callback, Size variant, double floor);
 
   /// Takes the scan, so that its memory is free before the result grows.
   Coverage fit(std::vector<Point<float>> scan, const std::vector<Point<float>>& generated, double unit) const {
@@ -76,7 +78,8 @@ Completer<B>::Completer(B& backend, const Prior& prior, const CompletionSettings
 }
 
 template <Backend B>
-Completion Completer<B>::complete(std::vector<Point<double>> scan, const InversionCallback& callback, Size variant) {
+Completion Completer<B>::complete(std::vector<Point<double>> scan, const InversionCallback& callback, Size variant,
+                                  double floor) {
   Completion result;
   result.points = std::move(scan);
   result.measured = std::ssize(result.points);
@@ -87,9 +90,11 @@ Completion Completer<B>::complete(std::vector<Point<double>> scan, const Inversi
   const std::vector<Point<float>> sample = at_most<float>(most_searched, framed.points);
 
   Random random(settings_.seed, variant);
-  const Proposal proposal = (*propose_)(sample, variant, random, callback);
+  Proposal proposal = (*propose_)(sample, variant, random, callback);
   result.status = proposal.status;
   if (result.status == Status::cancelled) return result;
+  const double local_floor = (floor - height(frame.centre, frame.up)) / frame.radius;
+  if (result.status == Status::completed) proposal = above(proposal, local_floor);
   result.generated = frame.leave(proposal.points);
   result.generated_confidences = proposal.confidences;
   result.fit = fit(std::move(framed.points), proposal.points, frame.radius);

@@ -63,7 +63,7 @@ class Densifier {
       const double area = within < 3 ? 0 : std::numbers::pi * squares[within - 1] / static_cast<double>(within);
       // Doubtful points are scattered, so by area alone they would be the ones that multiply most.
       const float confidence = confidences[parents_[i]];
-      const double solidity = std::isnan(confidence) ? 1 : std::pow(confidence, 4);
+      const double solidity = std::isnan(confidence) ? 1 : std::pow(confidence, doubt_power);
       areas_[i] = solidity * area + (i > 0 ? areas_[i - 1] : 0);
     }
   }
@@ -77,7 +77,7 @@ class Densifier {
     Point<float> point = points_[corner];
     for (int side = 0; side < 2; ++side) {
       const Point<float>& other = points_[neighbours_.indices[corner * k + 1 + random.below(near_counts_[corner] - 1)]];
-      const auto share = static_cast<float>(random.uniform(0, 0.45));
+      const auto share = static_cast<float>(random.uniform(0, farthest_share));
       for (int axis = 0; axis < 3; ++axis) point[axis] += share * (other[axis] - points_[corner][axis]);
     }
     to.add(point, parents_[corner]);
@@ -85,6 +85,8 @@ class Densifier {
 
  private:
   static constexpr Size k = 7;  // A point and a ring of six.
+  static constexpr int doubt_power = 4;
+  static constexpr double farthest_share = 0.45;  // Of a side. Beyond half, the neighbour draws its own.
 
   std::vector<Point<float>> points_;
   std::vector<Index> parents_;

@@ -12,6 +12,7 @@
 #include <vector>
 
 #include "mrc/cloud/cloud.hpp"
+#include "mrc/completion/completer.hpp"
 #include "mrc/core/host_memory.hpp"
 #include "mrc/geometry/normals.hpp"
 #include "mrc/io/stream/coordinates.hpp"
@@ -28,6 +29,30 @@ struct Additions {
 
   Size size() const { return std::ssize(points); }
 };
+
+/// A completion's added points. Each one's source is the `nearest` measured point, or else the first.
+template <GeometryBackend B>
+Additions additions_of(B& backend, Completion completion, bool nearest = true) {
+  std::vector<Point<double>>& scan = completion.points;
+  Additions added{{scan.begin() + completion.measured, scan.end()}, std::move(completion.confidences), {}};
+  added.sources.resize(added.size());
+  if (!nearest || added.points.empty()) return added;
+  scan.resize(completion.measured);
+  const Frame frame{added.points.front(), bounds(scan).longest_side()};
+  const ResidentCloud references(backend, frame.enter(std::exchange(scan, {})));
+  added.sources = knn(backend, ResidentCloud(backend, frame.enter(added.points)).view(), references.view(), 1).indices;
+  return added;
+}
+
+/// Adds one of mrc's fields. If the scan has its own of that name, that is kept as `scan_NAME`.
+inline void add_field(Cloud& cloud, Field field) {
+  const auto own = std::ranges::find(cloud.fields, field.name, &Field::name);
+  for (std::string name = field.name; own != cloud.fields.end() && own->name == field.name;) {
+    name.insert(0, "scan_");
+    if (cloud.find_field(name) == nullptr) own->name = name;
+  }
+  cloud.fields.push_back(std::move(field));
+}
 
 /// Those of the cloud's fields that hold a colour. In a file without names, they are three columns of bytes together.
 inline std::vector<std::string> colour_fields(const Cloud& cloud) {
@@ -91,6 +116,16 @@ inline void append_additions(Cloud& cloud, const Additions& added, const std::ve
   }
   cloud.set_field("generated", std::move(generated));
   cloud.set_field("confidence", std::move(confidence));
+}
+
+/// The points of a cloud that no completion added.
+inline std::vector<Point<double>> measured_points(const Cloud& cloud) {
+  const Field* generated = cloud.find_field("generated");
+  std::vector<Point<double>> measured;
+  for (Size row = 0; row < cloud.size(); ++row) {
+    if (generated == nullptr || (*generated)[row] == 0) measured.push_back(cloud.points[row]);
+  }
+  return measured;
 }
 
 inline constexpr std::array normal_fields{"nx", "ny", "nz"};

@@ -11,6 +11,12 @@ namespace mrc {
 
 enum class Axis { x, y, z };
 
+/// How far along the up axis a point is.
+inline double height(const Point<double>& point, Axis up) { return point[static_cast<int>(up)]; }
+
+/// A height that nothing is below.
+inline constexpr double no_floor = -std::numeric_limits<double>::infinity();
+
 inline bool is_finite(const Point<double>& point) {
   return std::isfinite(point[0]) && std::isfinite(point[1]) && std::isfinite(point[2]);
 }

@@ -12,7 +12,6 @@
 #include "mrc/geometry/thinning.hpp"
 
 namespace mrc {
-namespace detail {
 
 /// The share of a cloud that may lie anywhere without moving its core.
 inline constexpr double outer_share = 0.02;
@@ -33,6 +32,8 @@ inline Box core_box(const std::vector<Point<double>>& cloud) {
   }
   return box;
 }
+
+namespace detail {
 
 inline float radius_of(const Point<float>& point) {
   return std::sqrt(point[0] * point[0] + point[1] * point[1] + point[2] * point[2]);
@@ -56,7 +57,7 @@ template <GeometryBackend B>
 std::vector<Index> find_strays(B& backend, std::span<const Point<double>> cloud) {
   constexpr Size sampled = 8192, one_in = 20, most_glimpses = 4, most_when_sparse = 600;
   if (std::ssize(cloud) < one_in) return {};
-  const Box core = detail::core_box(at_most(sampled, cloud));
+  const Box core = core_box(at_most(sampled, cloud));
   const Frame frame{core.centre(), core.diagonal()};
   if (!std::isnormal(frame.radius)) return {};
   const std::vector<Point<float>> local = KeptPoints{cloud}.in(frame), sample = at_most<float>(sampled, local);

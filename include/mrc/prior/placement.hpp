@@ -1,6 +1,8 @@
 #pragma once
 
 #include <cmath>
+#include <optional>
+#include <string>
 #include <vector>
 
 #include "mrc/geometry/frame.hpp"
@@ -10,14 +12,19 @@ namespace mrc {
 /// The fewest points in a scan, a training cloud or a generated cloud.
 inline constexpr Size fewest_points = 32;
 
-/// Throws mrc::Error, with the cause, if the networks cannot take this cloud.
-inline void check_cloud(const std::vector<Point<double>>& cloud) {
-  if (std::ssize(cloud) < fewest_points) {
-    throw Error(detail::join("too few points: ", cloud.size(), ", and at least ", fewest_points, " are needed"));
-  }
+/// Why the networks cannot take this cloud, if they cannot.
+inline std::optional<std::string> flaw_of(const std::vector<Point<double>>& cloud) {
+  if (std::ssize(cloud) < fewest_points)
+    return detail::join("too few points: ", cloud.size(), ", and at least ", fewest_points, " are needed");
   const double size = bounds(cloud).longest_side();
-  if (size == 0) throw Error("all its points are in one place");
-  if (!std::isfinite(size) || !all_finite(cloud)) throw Error("its coordinates are not finite");
+  if (size == 0) return "all its points are in one place";
+  if (!std::isfinite(size) || !all_finite(cloud)) return "its coordinates are not finite";
+  return {};
+}
+
+/// Throws that as mrc::Error.
+inline void check_cloud(const std::vector<Point<double>>& cloud) {
+  if (const auto flaw = flaw_of(cloud)) throw Error(*flaw);
 }
 
 /// Random turns of the training clouds: none, about the up axis, or about x, y and z as in the paper.

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cmath>
 #include <numbers>
-#include <numeric>
 #include <utility>
 #include <vector>
 
@@ -26,8 +25,8 @@ inline void turn(std::vector<Point<float>>& cloud, Rotation rotation, Random& ra
 /// Complete clouds, each brought to one number of points as it is added.
 class Dataset {
  public:
-  /// Every sixteenth cloud is held out of the compact model's training, to calibrate it on. A set too small to have
-  /// any is calibrated on all its clouds.
+  /// Every sixteenth cloud is held out of the compact model's training, to calibrate it on. Of fewer than 64 it is
+  /// about four, but at most every fourth; of two or three, the last. A single cloud is in every part.
   enum class Part { all, training, held_out };
 
   struct Placed {
@@ -52,10 +51,7 @@ class Dataset {
     const Box box = bounds(cloud);
     const Frame own = Frame::around(box);
     const ResidentCloud local(backend, own.enter(cloud));
-    std::vector<Index> chosen(count);
-    std::iota(chosen.begin(), chosen.end(), 0);
-    if (count > points_) chosen = farthest_points(backend, local.view(), points_);
-    std::vector<Point<double>> kept = select(cloud, chosen);
+    auto kept = count > points_ ? select(cloud, farthest_points(backend, local.view(), points_)) : cloud;
     const double gap = own.radius * spacing(backend, own.enter(kept));
     for (Size i = count; i < points_; ++i) kept.push_back(cloud[i % count]);
     box_.include(box.min);
@@ -65,6 +61,7 @@ class Dataset {
 
   Size size() const { return std::ssize(shapes_); }
   Size cloud_size() const { return points_; }
+  bool has_held_out() const { return size() > 1; }
 
   /// One cloud in the networks' frame.
   Placed placed(Size index, const Placement& placement) const {
@@ -75,12 +72,13 @@ class Dataset {
 
   /// The index of a random cloud.
   Size draw(Random& random, Part part = Part::all) const {
-    constexpr Size held_out_period = 16;
+    constexpr Size wanted = 4, shortest_period = 4, longest_period = 16;
+    const Size period = std::min(size(), std::clamp(size() / wanted, shortest_period, longest_period));
     while (true) {
       const auto [first, count] = draw_source(random);
       const Size index = first + random.below(count);
-      const bool held_out = (index + 1) % held_out_period == 0;
-      if (part == Part::all || size() < held_out_period || held_out == (part == Part::held_out)) return index;
+      const bool held_out = (index + 1) % period == 0;
+      if (part == Part::all || !has_held_out() || held_out == (part == Part::held_out)) return index;
     }
   }
 

@@ -78,16 +78,24 @@ inline void write_csv_table(std::ostream& stream, const Table& table) {
   }
 }
 
-inline void write_json_table(std::ostream& stream, const Table& table) {
+}  // namespace detail
+
+using Json = nlohmann::ordered_json;
+
+/// File names and labels need not be UTF-8.
+inline std::string json_text(const Json& json, int indent = -1) {
+  return json.dump(indent, ' ', false, Json::error_handler_t::replace);
+}
+
+/// An array with a flat object for each row.
+inline nlohmann::ordered_json table_json(const Table& table) {
   auto rows = nlohmann::ordered_json::array();
   for (const Table::Row& row : table.rows) {
     auto& object = rows.emplace_back();
-    for (const auto [name, cell] : std::views::zip(table.columns, row)) object[name] = json_of_cell(cell);
+    for (const auto [name, cell] : std::views::zip(table.columns, row)) object[name] = detail::json_of_cell(cell);
   }
-  stream << rows.dump(1, ' ', false, nlohmann::json::error_handler_t::replace) << '\n';  // Text need not be UTF-8.
+  return rows;
 }
-
-}  // namespace detail
 
 /// A JSON array of flat objects if the name ends in .json, and otherwise CSV with a header, also as a spreadsheet
 /// saves it. Quoted cells are text. Throws FileError.
@@ -103,8 +111,10 @@ inline void write_table(const std::filesystem::path& path, const Table& table) {
     detail::require(row.size() == table.columns.size(), "write_table: a row has ", row.size(), " cells for ",
                     table.columns.size(), " columns");
   }
-  const auto write = detail::extension_of(path) == ".json" ? detail::write_json_table : detail::write_csv_table;
-  write_atomically(path, [&](std::ostream& stream) { write(stream, table); });
+  write_atomically(path, [&](std::ostream& stream) {
+    if (detail::extension_of(path) != ".json") return detail::write_csv_table(stream, table);
+    stream << json_text(table_json(table), 1) << '\n';
+  });
 }
 
 }  // namespace mrc

@@ -158,7 +158,7 @@ Prior calibrate(B& backend, Prior prior, const Dataset& data, Size scans = 200) 
   detail::require(scans >= 1, "calibrate: expected 1 or more scans, got ", scans);
   detail::Calibrator<B> calibrator(backend, prior, data, scans);
   NamedTensors weights = *prior.weights;
-  weights[Calibration::confidence_tensor] = calibrator.confidence();
+  if (data.has_held_out()) weights[Calibration::confidence_tensor] = calibrator.confidence();
   weights[Calibration::foreign_tensor] = calibrator.foreign();
   weights[Calibration::shapes_tensor] = calibrator.shapes();
   prior.weights = std::make_shared<const NamedTensors>(std::move(weights));

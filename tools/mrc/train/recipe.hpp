@@ -1,11 +1,12 @@
-#include "recipe.hpp"
+#pragma once
 
 #include <algorithm>
+#include <format>
 
+#include "commands.hpp"
 #include "mrc/prior/prior_json.hpp"
 
 namespace mrc::cli {
-namespace {
 
 /// A setting's flag is its name in a prior's metadata, so one rule serves them all.
 template <class AnyRecipe>
@@ -14,12 +15,12 @@ void apply_named_settings(AnyRecipe& recipe, const std::map<std::string, std::ve
   nlohmann::json model = recipe.model, training = recipe.training;
   for (const auto& [flag, values] : settings) {
     std::string key = flag.substr(2);
-    std::replace(key.begin(), key.end(), '-', '_');
+    std::ranges::replace(key, '-', '_');
     nlohmann::json& part = model.contains(key) ? model : training;
     nlohmann::json& group = part.contains("degradation") && !part.contains(key) ? part["degradation"] : part;
-    if (!group.contains(key)) throw UsageError(detail::join(flag, " is not a setting of the ", model_name, " model"));
-    const bool whole = std::all_of(values.begin(), values.end(),
-                                   [](double value) { return value == std::floor(value) && std::abs(value) < 1e9; });
+    if (!group.contains(key)) throw UsageError(std::format("{} is not a setting of the {} model", flag, model_name));
+    const bool whole =
+        std::ranges::all_of(values, [](double value) { return value == std::floor(value) && std::abs(value) < 1e9; });
     if (!group[key].is_number_float() && !whole) throw UsageError(flag + " takes whole numbers");
     if (!group[key].is_array() && values.size() != 1) throw UsageError(flag + " takes one number");
     group[key] = group[key].is_array() ? nlohmann::json(values) : nlohmann::json(values.front());
@@ -27,12 +28,11 @@ void apply_named_settings(AnyRecipe& recipe, const std::map<std::string, std::ve
   recipe = {model, training};
 }
 
-}  // namespace
-
-Recipe with_options(Recipe base, const TrainOptions& options) {
+/// `base` with what the command line sets. Throws UsageError for a setting that is wrong or of the other model.
+inline Recipe with_options(Recipe base, const TrainOptions& options) {
   const char* const model = model_name(base);
   if (options.model.value_or(model) != model)
-    throw UsageError(detail::join("the run to continue is of the ", model, " model"));
+    throw UsageError(std::format("the run to continue is of the {} model", model));
   std::visit(
       [&](auto& recipe) {
         apply_named_settings(recipe, options.settings, model);
@@ -41,7 +41,7 @@ Recipe with_options(Recipe base, const TrainOptions& options) {
         placement = {placement.centre && !options.no_centre, placement.scale && !options.no_scale,
                      options.rotation.value_or(placement.rotation)};
         if (options.aligned) placement = Placement::aligned();
-        as_usage([&] { recipe.check(); });
+        recipe.check();
       },
       base);
   return base;

@@ -1,19 +1,17 @@
-#include <string_view>
+#pragma once
 
-#include "json.hpp"
-#include "mrc/io/stream/file.hpp"
-#include "preview.hpp"
+#include "complete/preview.hpp"
+#include "mrc/io/table/table_file.hpp"
 
 namespace mrc::cli {
-namespace {
 
 /// The script in it reads `rows` and `clouds`, which take the place of the marker.
-constexpr std::string_view page_template =
+inline constexpr std::string_view page_template =
 #include "page.html.inc"
     ;
 
 /// Every `stride`th point, with two digits in base 64 to a coordinate.
-std::string in_base_64(const Preview::Cloud& cloud, Size stride) {
+inline std::string in_base_64(const Preview::Cloud& cloud, Size stride) {
   constexpr std::string_view digits = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
   std::string text;
   for (Size i = 0; i < std::ssize(cloud); i += stride)
@@ -23,15 +21,12 @@ std::string in_base_64(const Preview::Cloud& cloud, Size stride) {
 }
 
 /// With no "<" left, nothing in a name can end the script element.
-void write_in_script(std::ostream& page, const Json& value) {
-  for (const char letter : json_text(value)) letter == '<' ? page << "\\u003c" : page.put(letter);
+inline void write_in_script(std::ostream& page, const Json& value) {
+  for (const char letter : json_text(value)) page << (letter == '<' ? "\\u003c" : std::string_view(&letter, 1));
 }
 
-}  // namespace
-
-void write_page(const std::filesystem::path& html, const Json& rows, const std::vector<Preview>& previews) {
-  detail::require(rows.size() == previews.size(), "write_page: ", rows.size(), " rows and ", previews.size(),
-                  " previews");
+/// One self-contained page: the report's rows as a table, each beside its preview, which can be turned.
+inline void write_page(const std::filesystem::path& html, const Table& report, const std::vector<Preview>& previews) {
   // A large batch is thinned further, to keep the page quick to open and small enough to send.
   constexpr Size most_points = 4'000'000;
   Size points = 0;
@@ -48,7 +43,7 @@ void write_page(const std::filesystem::path& html, const Json& rows, const std::
     constexpr std::string_view marker = "@REPORT@";
     const std::size_t at = page_template.find(marker);
     page << page_template.substr(0, at);
-    write_in_script(page, {{"rows", rows}, {"clouds", std::move(clouds)}, {"steps", Preview::steps}});
+    write_in_script(page, {{"rows", table_json(report)}, {"clouds", std::move(clouds)}, {"steps", Preview::steps}});
     page << page_template.substr(at + marker.size());
   });
 }

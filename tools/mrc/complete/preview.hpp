@@ -1,25 +1,35 @@
-#include "preview.hpp"
+#pragma once
 
+// Pictures of completions, for a quick look at whether to believe them.
+
+#include <format>
 #include <numbers>
 
 #include "mrc/geometry/strays.hpp"
 #include "mrc/geometry/thinning.hpp"
-#include "mrc/picture/render.hpp"
 #include "png.hpp"
 
 namespace mrc::cli {
-namespace {
+
+/// A completion, thinned and rounded to about 30 kB so that thousands fit in memory. Empty by default.
+struct Preview {
+  static constexpr int steps = 2047;
+  using Cloud = std::vector<std::array<std::int16_t, 3>>;
+
+  Cloud measured, added;  ///< With z up, and from -steps to steps along the longest side.
+  double radius = 0;      ///< The length of `steps`, in the scan's units.
+};
 
 /// The box around the points that lie near the core of the cloud.
-Box box_worth_showing(std::vector<Point<double>> cloud) {
-  const Frame frame = Frame::around(detail::core_box(cloud));
+inline Box box_worth_showing(std::vector<Point<double>> cloud) {
+  const Frame frame = Frame::around(core_box(cloud));
   std::erase_if(cloud, [&](const Point<double>& point) {
     return std::ranges::any_of(frame.enter(point), [](float local) { return std::abs(local) > 2; });
   });
   return bounds(cloud);
 }
 
-Preview::Cloud rounded_within(const Frame& frame, const std::vector<Point<double>>& cloud) {
+inline Preview::Cloud rounded_within(const Frame& frame, const std::vector<Point<double>>& cloud) {
   Preview::Cloud rounded;
   for (const Point<float>& local : frame.enter(cloud)) {
     if (!std::ranges::all_of(local, [](float value) { return std::abs(value) <= 1.0001F; })) continue;
@@ -30,25 +40,22 @@ Preview::Cloud rounded_within(const Frame& frame, const std::vector<Point<double
   return rounded;
 }
 
-std::vector<Point<float>> unrounded(const Preview::Cloud& cloud) {
+inline std::vector<Point<float>> unrounded(const Preview::Cloud& cloud) {
   constexpr float step = 1.0F / Preview::steps;
   std::vector<Point<float>> points;
   for (const auto& [x, y, z] : cloud) points.push_back({x * step, y * step, z * step});
   return points;
 }
 
-void draw_scale_bar(Image& image, Spot right_end, double pixels_per_unit) {
+inline void draw_scale_bar(Image& image, Spot right_end, double pixels_per_unit) {
   constexpr double most_pixels = 200;
   const double length = round_step(most_pixels / pixels_per_unit), left = right_end.x - length * pixels_per_unit;
   image.rectangle({left, right_end.y - 2}, {right_end.x, right_end.y + 2}, ink);
-  draw_text(image, {left - 12, right_end.y}, detail::join(length, " in the scan's units"), Align::right);
+  draw_text(image, {left - 12, right_end.y}, std::format("{:g} in the scan's units", length), Align::right);
 }
 
-}  // namespace
-
-Preview make_preview(std::span<const Point<double>> points, Size measured, Axis up) {
-  detail::require(measured >= 0 && measured <= std::ssize(points), "make_preview: ", measured, " of ", points.size(),
-                  " points cannot be measured");
+/// The first `measured` points are the scan's, and the rest were added. Far stray points are left out.
+inline Preview make_preview(std::span<const Point<double>> points, Size measured, Axis up) {
   // Both parts are thinned alike, so that their densities compare, but a small part is never thinned away.
   const auto thin = [&](std::span<const Point<double>> part) {
     constexpr Size in_all = 5000, fewest = 500;
@@ -56,16 +63,15 @@ Preview make_preview(std::span<const Point<double>> points, Size measured, Axis 
   };
   const std::vector<Point<double>> scan = thin(points.first(measured)), added = thin(points.subspan(measured));
   std::vector<Point<double>> both = scan;
-  both.insert(both.end(), added.begin(), added.end());
-  std::erase_if(both, [](const Point<double>& point) { return !is_finite(point); });
-  if (both.empty()) return {};
+  both.append_range(added);
 
   Frame frame = Frame::around(box_worth_showing(std::move(both)), up);
   if (!std::isnormal(frame.radius)) frame.radius = 1;  // All the points are in one place.
   return {rounded_within(frame, scan), rounded_within(frame, added), frame.radius};
 }
 
-void write_picture(const std::filesystem::path& png, const Preview& preview) {
+/// Front, side and top views, with a legend and a scale bar.
+inline void write_picture(const std::filesystem::path& png, const Preview& preview) {
   constexpr int panel = 480, margin = 24, line = 40;
   constexpr double scale = panel / 2.0 - margin, quarter_turn = std::numbers::pi / 2;
   const struct {

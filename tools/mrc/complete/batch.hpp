@@ -1,42 +1,59 @@
-#include "batch.hpp"
+#pragma once
+
+// What a run of `mrc complete` reads and writes, settled before any work starts.
 
 #include <algorithm>
 
-#include "mrc/io/cloud_file.hpp"
 #include "paths.hpp"
 
 namespace mrc::cli {
-namespace {
 
-fs::path with_suffix(const fs::path& path, const std::string& suffix) {
+struct Job {
+  fs::path scan;
+  std::vector<fs::path> outputs;  ///< One for each variant.
+  bool in_shard = true;
+
+  /// Outputs are written whole or not at all, so one that exists is finished, unless the scan has changed since.
+  bool is_finished() const {
+    return std::ranges::all_of(outputs, [&](const fs::path& output) {
+      std::error_code missing;
+      return fs::is_regular_file(output, missing) && fs::last_write_time(output) >= fs::last_write_time(scan, missing);
+    });
+  }
+};
+
+struct Batch {
+  std::vector<Job> jobs;  ///< Of every shard.
+  fs::path picture, page;
+};
+
+/// A job that this run does.
+struct Task {
+  Size job;
+  bool write;  ///< Otherwise its output is finished, and only its rows or previews are wanted.
+};
+
+inline fs::path with_suffix(const fs::path& path, const std::string& suffix) {
   return path.parent_path() / (path.stem().string() + suffix + path.extension().string());
 }
 
-void plan_preview(const CompleteOptions& options, bool to_file, Batch& batch) {
+inline void plan_preview(const CompleteOptions& options, bool to_file, Batch& batch) {
   const fs::path& first = batch.jobs.front().outputs.front();
   const bool one_output = batch.jobs.size() == 1 && options.variants == 1;
   fs::path path = *options.preview;
   if (path.empty() && to_file) path = fs::path(options.output).replace_extension(one_output ? ".png" : ".html");
   if (path.empty()) path = first.parent_path() / "preview.html";
   const auto [shard, shards] = options.shard;
-  if (shards > 1) path = with_suffix(path, detail::join('-', shard, "of", shards));
+  if (shards > 1) path = with_suffix(path, std::format("-{}of{}", shard, shards));
 
-  const std::string extension = detail::lower_case(path.extension().string());
-  if (extension != ".png" && extension != ".html") throw UsageError(path.string() + ": a preview is .png or .html");
-  if (extension == ".png" && !one_output) throw UsageError(path.string() + ": the preview of a batch is .html");
-  (extension == ".png" ? batch.picture : batch.page) = path;
+  const bool is_picture = has_extension(path, ".png");
+  if (!is_picture && !has_extension(path, ".html")) throw UsageError(path.string() + ": a preview is .png or .html");
+  if (is_picture && !one_output) throw UsageError(path.string() + ": the preview of a batch is .html");
+  (is_picture ? batch.picture : batch.page) = path;
 }
 
-}  // namespace
-
-bool Job::is_finished() const {
-  return std::ranges::all_of(outputs, [&](const fs::path& output) {
-    std::error_code missing;
-    return fs::is_regular_file(output, missing) && fs::last_write_time(output) >= fs::last_write_time(scan, missing);
-  });
-}
-
-Batch plan_batch(const CompleteOptions& options, const fs::path& prior) {
+/// Throws UsageError if one file would replace another.
+inline Batch plan_batch(const CompleteOptions& options, const fs::path& prior) {
   const bool one_file = options.scans.size() == 1 && !fs::is_directory(options.scans.front());
   const bool to_file =
       !fs::is_directory(options.output) && (one_file ? options.output.has_extension() : is_cloud_file(options.output));
@@ -44,7 +61,7 @@ Batch plan_batch(const CompleteOptions& options, const fs::path& prior) {
   if (to_file) check_cloud_extension(options.output);
   const auto [shard, shards] = options.shard;
   if (shards < 1 || shard < 0 || shard > shards)
-    throw UsageError(detail::join("--shard I/N needs I from 1 to N, or from 0 to N-1; got ", shard, '/', shards));
+    throw UsageError(std::format("--shard I/N needs I from 1 to N, or from 0 to N-1; got {}/{}", shard, shards));
 
   Batch batch;
   Outputs outputs;
@@ -56,7 +73,7 @@ Batch plan_batch(const CompleteOptions& options, const fs::path& prior) {
     if (!can_write_cloud(output)) output.replace_extension(".ply");
     Job& job = batch.jobs.emplace_back(Job{scan, {}, (std::ssize(batch.jobs) + 1) % shards == shard % shards});
     for (Size variant = 1; variant <= options.variants; ++variant)
-      job.outputs.push_back(options.variants == 1 ? output : with_suffix(output, detail::join('-', variant)));
+      job.outputs.push_back(options.variants == 1 ? output : with_suffix(output, std::format("-{}", variant)));
   }
   if (options.preview) plan_preview(options, to_file, batch);
 

@@ -1,0 +1,120 @@
+#include <atomic>
+#include <deque>
+#include <future>
+
+#include "complete/tally.hpp"
+#include "engine.hpp"
+
+namespace mrc::cli {
+namespace {
+
+CompletionSettings completion_settings(const CompleteOptions& options, const ModelTraits& model) {
+  if (model.has_encoder && (options.candidates || options.single_resolution))
+    throw UsageError("--candidates and --single-resolution need a prior of the paper's model");
+  if (!model.has_encoder && (options.views || options.min_confidence))
+    throw UsageError("--views and --min-confidence need a prior of the compact model");
+  CompletionSettings settings = CompletionSettings::preset(options.preset);
+  settings.up = options.up;
+  settings.seed = options.seed.value_or(0);
+  settings.added_points = options.added_points;
+  if (!options.sensor.empty()) settings.sensor = {options.sensor[0], options.sensor[1], options.sensor[2]};
+  settings.jitter = options.jitter;
+  settings.min_confidence = options.min_confidence.value_or(settings.min_confidence);
+  settings.views = options.views.value_or(settings.views);
+  settings.steps = options.steps.value_or(settings.steps);
+  settings.ignore_strays = !options.keep_strays;
+  settings.refuse_foreign = !options.force;
+  if (options.steps) settings.paper.stages = schedule(*options.steps);
+  if (options.single_resolution) settings.paper.use_single_resolution();
+  settings.paper.candidates = options.candidates.value_or(settings.paper.candidates);
+  settings.check();
+  return settings;
+}
+
+PlantSettings plant_settings(const CompleteOptions& options) {
+  PlantSettings settings = options.plants;
+  for (const std::string& rule : options.ignored) {
+    const std::size_t equals = rule.find('=');
+    if (equals == std::string::npos || equals + 1 == rule.size())
+      throw UsageError("--ignore takes FIELD=VALUE, as in classification=2, not " + rule);
+    auto values = std::string_view(rule).substr(equals + 1) | std::views::split(',');
+    settings.ignore.push_back({rule.substr(0, equals), std::ranges::to<std::vector<std::string>>(values)});
+  }
+  if (options.stems.empty()) return settings;
+  const Cloud table = options.up == Axis::z ? read_positions(options.stems) : read_cloud(options.stems);
+  about_file(options.stems, [&] { settings.stems.emplace(table); });
+  return settings;
+}
+
+/// How many scans to work on at once: one for each thread, unless that would take much memory.
+int count_workers(const CompleteOptions& options, const ModelTraits& model, const std::vector<Job>& jobs, int threads) {
+  if (!model.has_encoder || options.device == Device::cuda) return 1;
+  constexpr std::uintmax_t bytes_at_once = 1 << 29;
+  std::uintmax_t largest = 1;
+  for (const Job& job : jobs) {
+    const int packing = has_extension(job.scan, ".laz") ? 8 : 1;
+    if (fs::is_regular_file(job.scan)) largest = std::max(largest, packing * fs::file_size(job.scan));
+  }
+  return static_cast<int>(std::clamp<std::uintmax_t>(bytes_at_once / largest, 1, threads));
+}
+
+std::vector<Task> tasks_left(const CompleteOptions& options, const Batch& batch, const Report& report) {
+  std::vector<Task> tasks;
+  Size skipped = 0;
+  for (Size job = 0; job < std::ssize(batch.jobs); ++job) {
+    if (!batch.jobs[job].in_shard) continue;
+    const bool finished = options.skip_existing && batch.jobs[job].is_finished();
+    skipped += finished ? 1 : 0;
+    if (!finished || options.preview || (!options.report.empty() && !report.has(job)))
+      tasks.push_back({job, !finished});
+  }
+  if (skipped > 0) Console(options.quiet).note(std::format("skipping {} scans whose outputs exist", skipped));
+  return tasks;
+}
+
+}  // namespace
+
+ExitCode run(const CompleteOptions& options) {
+  const fs::path prior_path = find_prior(options.prior);
+  const Batch batch = plan_batch(options, prior_path);
+  const Prior prior = load_prior(prior_path);
+  const ModelTraits model = model_traits(prior.recipe);
+  PipelineSettings settings{.completion = completion_settings(options, model),
+                            .plants = plant_settings(options),
+                            .traits = !options.report.empty() || !batch.page.empty(),
+                            .normals = options.normals,
+                            .source_rows = options.source_rows,
+                            .generated_only = options.generated_only};
+  Report report(options.report, batch.jobs);
+  if (options.skip_existing) report.load();
+  const std::vector<Task> tasks = tasks_left(options, batch, report);
+
+  const int threads = thread_count(options.threads);
+  const int count = std::min(count_workers(options, model, batch.jobs, threads), static_cast<int>(tasks.size()));
+  std::deque<Pipeline> pipelines;
+  for (int i = 0; i < count; ++i) {
+    settings.threads = threads / count;
+    std::unique_ptr<Engine> engine = open_engine(options.device, settings.threads);
+    about_file(prior_path, [&] { pipelines.emplace_back(std::move(engine), prior, settings); });
+  }
+  for (const fs::path& path : {batch.jobs.front().outputs.front(), options.report, batch.picture, batch.page}) {
+    if (!path.empty()) prepare_to_write(path);
+  }
+
+  Tally tally(options, batch, report, std::ssize(tasks));
+  catch_interrupts();
+  std::atomic<Size> next = 0;
+  const auto work = [&](Pipeline& pipeline) {
+    for (Size i = next++; i < std::ssize(tasks); i = next++) {
+      tally.attempt(tasks[i], [&](const auto& progress) {
+        return do_task(pipeline, tasks[i], batch, options, settings.threads, progress);
+      });
+    }
+  };
+  std::deque<std::future<void>> running;
+  for (Pipeline& pipeline : pipelines) running.push_back(std::async(std::launch::async, work, std::ref(pipeline)));
+  for (std::future<void>& each : running) each.get();
+  return tally.finish();
+}
+
+}  // namespace mrc::cli
