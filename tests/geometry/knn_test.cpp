@@ -8,6 +8,7 @@ namespace {
 
 void require_neighbours(const Neighbours<float>& found, const std::vector<Neighbour>& expected) {
   std::vector<Neighbour> actual;
+  actual.reserve(found.indices.size());
   for (std::size_t i = 0; i < found.indices.size(); ++i)
     actual.emplace_back(found.squared_distances[i], found.indices[i]);
   REQUIRE(actual == expected);

@@ -1,8 +1,7 @@
 // The kernels' index against exhaustive search, on clouds that are large enough to use it and hard on it.
 
-#include <functional>
-#include <map>
-#include <string>
+#include <algorithm>
+#include <string_view>
 
 #include "mrc/geometry/chamfer.hpp"
 #include "mrc/geometry/farthest_points.hpp"
@@ -12,13 +11,18 @@
 namespace mrc::test {
 namespace {
 
-/// For each kind of cloud, coordinate `i` given a normal draw. `side` is 0 for queries and 1 for references.
-const std::map<std::string, std::function<double(Size i, double draw, int side)>> cloud_kinds = {
+struct CloudKind {
+  std::string_view name;
+  /// Coordinate `i`, given a normal draw. `side` is 0 for queries and 1 for references.
+  double (*coordinate)(Size i, double draw, int side);
+};
+
+constexpr CloudKind cloud_kinds[] = {
     {"normal", [](Size, double draw, int) { return draw; }},
     {"flat", [](Size i, double draw, int) { return i % 3 == 1 ? 0 : draw; }},
     {"a falling line", [](Size i, double, int) { return i % 3 == 0 ? -static_cast<double>(i) : 0; }},
     {"a grid", [](Size, double draw, int) { return std::round(2 * draw); }},
-    {"one point", [](Size, double, int side) { return side; }},
+    {"one point", [](Size, double, int side) { return static_cast<double>(side); }},
     {"clusters", [](Size i, double draw, int) { return draw / 1000 + static_cast<double>(i % 7); }},
     {"so far apart that distances tie", [](Size, double draw, int side) { return draw + 3e6 * side; }},
     {"outliers", [](Size i, double draw, int) { return i % 500 == 0 ? draw * 1e9 : draw; }},
@@ -29,10 +33,11 @@ const std::map<std::string, std::function<double(Size i, double draw, int side)>
 };
 
 template <class T>
-std::vector<T> cloud_of_kind(const std::string& kind, Size count, int side) {
+std::vector<T> cloud_of_kind(std::string_view name, Size count, int side) {
+  const CloudKind& kind = *std::ranges::find(cloud_kinds, name, &CloudKind::name);
   Random random(side);
   std::vector<T> xyz(3 * count);
-  for (Size i = 0; i < 3 * count; ++i) xyz[i] = static_cast<T>(cloud_kinds.at(kind)(i, random.normal(), side));
+  for (Size i = 0; i < 3 * count; ++i) xyz[i] = static_cast<T>(kind.coordinate(i, random.normal(), side));
   return xyz;
 }
 
@@ -49,8 +54,8 @@ bool same_neighbours(const Neighbours<T>& found, const std::vector<Neighbour>& e
 TEMPLATE_TEST_CASE("the index gives the bits of exhaustive search on every kind of cloud", "", float, double) {
   constexpr Size n = 1100, m = 1500, most = 70;
   for (const auto& entry : cloud_kinds) {
-    INFO(entry.first);
-    const auto a = cloud_of_kind<TestType>(entry.first, n, 0), b = cloud_of_kind<TestType>(entry.first, m, 1);
+    INFO(entry.name);
+    const auto a = cloud_of_kind<TestType>(entry.name, n, 0), b = cloud_of_kind<TestType>(entry.name, m, 1);
     const std::vector<Neighbour> there = naive_knn(a, b, most), back = naive_knn(b, a, 1), within = naive_knn(a, a, 3);
     const std::vector<Index> samples = naive_farthest_points(b, m);
     on_each_device([&](Cpu& cpu) {

@@ -35,7 +35,7 @@ TEST_CASE("an attention block matches its formula") {
       for (Size head = 0; head < heads; ++head) {
         const Size at = head * head_width;
         const double match =
-            std::inner_product(&query[at], &query[at] + head_width, &key[at], 0.0) / std::sqrt(head_width);
+            std::inner_product(&query[at], &query[at] + head_width, &key[at], 0.0) * std::pow(head_width, -0.5);
         const double weight = std::exp(match - (head == 0 ? 0 : 4) * std::sqrt(squared_distance(places, i, places, j)));
         totals[head] += weight;
         for (Size c = at; c < at + head_width; ++c) heard[c] += weight * value[c];

@@ -71,7 +71,7 @@ std::vector<Index> naive_farthest_points(const std::vector<T>& cloud, Size count
     for (Size i = 0; i < std::ssize(gaps); ++i)
       gaps[i] = std::min(gaps[i], squared_distance(cloud, i, cloud, chosen.back()));
     gaps[chosen.back()] = -2;
-    chosen.push_back(static_cast<Index>(std::max_element(gaps.begin(), gaps.end()) - gaps.begin()));
+    chosen.push_back(static_cast<Index>(std::ranges::max_element(gaps) - gaps.begin()));
   }
   return chosen;
 }

@@ -1,5 +1,7 @@
 #include "mrc/models/compact/regularisers.hpp"
 
+#include <numbers>
+
 #include "support/device.hpp"
 #include "support/values.hpp"
 
@@ -20,7 +22,7 @@ TEST_CASE("the regularisers measure tilt and lift against the true surface's nor
     return Floats{to_host(loss.normal)[0], to_host(loss.curvature)[0], 1};
   };
   require_close(losses({1, 5, -1, -2, 0, 2}), Doubles{0, 0, 1});
-  require_close(losses({1, 0, 1, -1, 0, -1}), Doubles{std::sqrt(2), 0, 1});
+  require_close(losses({1, 0, 1, -1, 0, -1}), Doubles{std::numbers::sqrt2, 0, 1});
   require_close(losses({2, 1, 2, 2, -1, 2}), Doubles{0, std::sqrt(8), 1});
 }
 

@@ -103,7 +103,7 @@ class Walk {
     return ~less_bits(P(0), excess);
   }
 
-  MRC_INLINE void open(Size first, const typename P::Mask& in_need) {
+  MRC_INLINE void open(Size first, const P::Mask& in_need) {
     P off_centre(infinite<T>);
     off_centre.replace(in_need, off_centre_);
     const int guide = std::countr_zero(equal(off_centre, P(off_centre.least())).bits());

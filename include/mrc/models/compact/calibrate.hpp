@@ -100,6 +100,7 @@ class Calibrator {
   std::vector<float> summary_of(const std::vector<Point<float>>& scan) { return network_.encode_one(scan).summary; }
 
   void observe_points(const Example& example, Size views, LogisticFit& fit) {
+    // NOLINTNEXTLINE(bugprone-unchecked-optional-access): there is no callback to stop it.
     const Consensus consensus = *Views(*backend_, network_, recipe_, example.scan.points, views, random_).decode(views);
     const std::vector<float> gaps = distances(*backend_, consensus.points, example.scan.points);
     const std::vector<float> errors = distances(*backend_, consensus.points, example.truth);
