@@ -83,7 +83,7 @@ TEST_CASE("Mk-Mask steps bring the compact model's guess nearer to the scan") {
   const std::vector<Point<float>> scan = carton_scan(24);
   CompactNetwork network(cpu, prior);
   const auto misfit = [&](Size steps) {
-    return coverage(cpu, points(scan), points(network({scan}, steps).points))[0].ucd;
+    return coverage(cpu, points(scan), points(network.decode(network.encode({scan}), steps).points))[0].ucd;
   };
   REQUIRE(misfit(30) < 0.8 * misfit(0));
 }

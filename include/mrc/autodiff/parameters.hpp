@@ -63,12 +63,8 @@ class Parameters {
 
   void save(NamedTensors& tensors) const {
     for (const auto& [name, matrix, bound, memory] : entries_) {
-      std::vector<T> values = to_host(*backend_, memory);
-      if constexpr (std::is_same_v<T, float>) {
-        tensors[name] = {matrix.rows, matrix.cols, std::move(values)};
-      } else {
-        tensors[name] = {matrix.rows, matrix.cols, {values.begin(), values.end()}};
-      }
+      const std::vector<T> values = to_host(*backend_, memory);
+      tensors[name] = {matrix.rows, matrix.cols, {values.begin(), values.end()}};
     }
   }
 

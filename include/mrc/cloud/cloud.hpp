@@ -11,7 +11,6 @@
 #include "mrc/cloud/faces.hpp"
 #include "mrc/cloud/field.hpp"
 #include "mrc/cloud/las_metadata.hpp"
-#include "mrc/core/points.hpp"
 
 namespace mrc {
 

@@ -7,7 +7,6 @@
 
 #include "mrc/completion/density.hpp"
 #include "mrc/completion/free_space.hpp"
-#include "mrc/geometry/farthest_points.hpp"
 #include "mrc/models/proposal.hpp"
 
 namespace mrc {

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <algorithm>
 #include <memory>
 #include <optional>
 #include <utility>
@@ -9,7 +8,6 @@
 #include "mrc/completion/additions.hpp"
 #include "mrc/completion/framed_scan.hpp"
 #include "mrc/geometry/metrics.hpp"
-#include "mrc/geometry/thinning.hpp"
 #include "mrc/models/compact/proposer.hpp"
 #include "mrc/models/paper/proposer.hpp"
 

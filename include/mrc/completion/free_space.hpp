@@ -4,7 +4,6 @@
 #include <span>
 #include <vector>
 
-#include "mrc/geometry/local_cloud.hpp"
 #include "mrc/geometry/thinning.hpp"
 
 namespace mrc {

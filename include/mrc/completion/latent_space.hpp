@@ -1,12 +1,10 @@
 #pragma once
 
-#include <algorithm>
 #include <cmath>
 #include <memory>
 #include <vector>
 
 #include "mrc/completion/framed_scan.hpp"
-#include "mrc/completion/settings.hpp"
 #include "mrc/models/compact/calibration.hpp"
 #include "mrc/models/paper/inverter.hpp"
 

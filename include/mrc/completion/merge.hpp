@@ -6,12 +6,10 @@
 #include <array>
 #include <cstdint>
 #include <string>
-#include <string_view>
 #include <utility>
 #include <variant>
 #include <vector>
 
-#include "mrc/cloud/cloud.hpp"
 #include "mrc/completion/completer.hpp"
 #include "mrc/core/host_memory.hpp"
 #include "mrc/geometry/normals.hpp"

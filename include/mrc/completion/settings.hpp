@@ -3,7 +3,6 @@
 #include <cstdint>
 #include <optional>
 
-#include "mrc/geometry/frame.hpp"
 #include "mrc/models/compact/consensus_settings.hpp"
 #include "mrc/models/paper/inversion_settings.hpp"
 

@@ -4,7 +4,6 @@
 
 #include <cmath>
 
-#include "mrc/core/config.hpp"
 #include "mrc/core/tensor.hpp"
 
 namespace mrc {
@@ -34,20 +33,14 @@ namespace detail {
 
 inline constexpr double adam_epsilon = 1e-8;
 
-/// The factor on a row's second moment in this step.
-template <class T>
-MRC_HOST_DEVICE MRC_INLINE T owed_decay(T beta2, T idle_steps) {
-  return idle_steps == 0 ? beta2 : std::pow(beta2, idle_steps + 1);
-}
-
-/// Adam for the weights of one row, on scalars or on vectors V.
+/// Adam for the weights of one row, on scalars or on vectors V. `decay` includes what the row's idle steps owe.
 template <class V>
 struct AdamRule {
   V decay, gain, step_size, root_correction, epsilon;
 
   template <class T>
   MRC_HOST_DEVICE MRC_INLINE AdamRule(const Descent<T>& descent, T idle_steps)
-      : decay(owed_decay(descent.beta2, idle_steps)),
+      : decay(idle_steps == 0 ? descent.beta2 : std::pow(descent.beta2, idle_steps + 1)),
         gain(1 - descent.beta2),
         step_size(descent.clock->step_size),
         root_correction(descent.clock->root_correction),

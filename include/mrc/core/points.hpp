@@ -11,7 +11,6 @@
 #include <type_traits>
 #include <vector>
 
-#include "mrc/core/config.hpp"
 #include "mrc/core/error.hpp"
 
 namespace mrc {

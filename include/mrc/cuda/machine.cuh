@@ -7,9 +7,7 @@
 #include <utility>
 
 #include "mrc/cuda/blas.cuh"
-#include "mrc/cuda/memory.cuh"
 #include "mrc/cuda/options.cuh"
-#include "mrc/cuda/stream.cuh"
 
 namespace mrc::detail::gpu {
 

@@ -7,7 +7,6 @@
 #include <type_traits>
 #include <utility>
 
-#include "mrc/core/config.hpp"
 #include "mrc/cuda/error.cuh"
 
 namespace mrc::detail::gpu {

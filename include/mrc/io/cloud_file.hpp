@@ -7,11 +7,8 @@
 #include <utility>
 #include <vector>
 
-#include "mrc/cloud/cloud.hpp"
 #include "mrc/cloud/triangulate.hpp"
 #include "mrc/io/cloud_formats.hpp"
-#include "mrc/io/stream/coordinates.hpp"
-#include "mrc/io/stream/file.hpp"
 
 namespace mrc {
 namespace detail {

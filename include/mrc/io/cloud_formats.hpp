@@ -5,7 +5,6 @@
 #include <ostream>
 #include <string>
 #include <string_view>
-#include <vector>
 
 #include "mrc/io/kitti/reader.hpp"
 #include "mrc/io/las/reader.hpp"

@@ -5,7 +5,6 @@
 #include <numeric>
 #include <vector>
 
-#include "mrc/core/error.hpp"
 #include "mrc/core/points.hpp"
 
 namespace mrc {

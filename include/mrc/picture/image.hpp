@@ -6,7 +6,6 @@
 #include <cstdint>
 #include <vector>
 
-#include "mrc/core/config.hpp"
 #include "mrc/core/error.hpp"
 
 namespace mrc {

@@ -7,7 +7,6 @@
 #include <string_view>
 #include <vector>
 
-#include "mrc/geometry/farthest_points.hpp"
 #include "mrc/geometry/metrics.hpp"
 #include "mrc/geometry/traits.hpp"
 

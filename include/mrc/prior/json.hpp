@@ -10,7 +10,6 @@
 #include <string>
 #include <vector>
 
-#include "mrc/core/config.hpp"
 #include "mrc/core/error.hpp"
 
 // Each of these throws std::invalid_argument or nlohmann::json::exception.

@@ -15,7 +15,6 @@
 #include <utility>
 #include <vector>
 
-#include "mrc/core/error.hpp"
 #include "mrc/core/tensor.hpp"
 #include "mrc/prior/json.hpp"
 

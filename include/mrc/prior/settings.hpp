@@ -4,8 +4,6 @@
 
 #include <vector>
 
-#include "mrc/core/config.hpp"
-#include "mrc/core/error.hpp"
 #include "mrc/prior/placement.hpp"
 
 namespace mrc {

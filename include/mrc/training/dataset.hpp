@@ -7,7 +7,6 @@
 #include <vector>
 
 #include "mrc/core/checksum.hpp"
-#include "mrc/core/random.hpp"
 #include "mrc/geometry/farthest_points.hpp"
 #include "mrc/geometry/spacing.hpp"
 #include "mrc/prior/prior.hpp"

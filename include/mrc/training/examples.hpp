@@ -3,7 +3,6 @@
 #include <utility>
 #include <vector>
 
-#include "mrc/shapes/degradation.hpp"
 #include "mrc/training/dataset.hpp"
 
 namespace mrc {

@@ -34,7 +34,8 @@ struct CompactCase {
     CompactTrainer trainer(backend, data, small_compact());
     trainer.step(0);
     const Checkpoint checkpoint = trainer.checkpoint();
-    const DecodedPoints guesses = CompactNetwork(backend, checkpoint.prior)({carton_scan(30), carton_scan(20)}, 2);
+    CompactNetwork network(backend, checkpoint.prior);
+    const DecodedPoints guesses = network.decode(network.encode({carton_scan(30), carton_scan(20)}), 2);
     std::vector<float> xyz;
     append_coordinates(xyz, guesses.points, std::ssize(guesses.points));
     Outcome outcome;

@@ -6,7 +6,6 @@
 #include <numbers>
 
 #include "mrc/geometry/strays.hpp"
-#include "mrc/geometry/thinning.hpp"
 #include "png.hpp"
 
 namespace mrc::cli {

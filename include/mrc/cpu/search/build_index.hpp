@@ -6,7 +6,6 @@
 #include <limits>
 #include <new>
 
-#include "mrc/core/points.hpp"
 #include "mrc/cpu/search/split.hpp"
 
 namespace mrc::detail {

@@ -6,7 +6,6 @@
 #include <bit>
 #include <cstdint>
 
-#include "mrc/core/product.hpp"
 #include "mrc/cuda/for_each.cuh"
 #include "mrc/cuda/sort_and_scan.cuh"
 

@@ -2,7 +2,6 @@
 
 #include <bit>
 
-#include "mrc/cloud/cloud.hpp"
 #include "mrc/io/stream/input_checks.hpp"
 #include "mrc/io/stream/record_layout.hpp"
 

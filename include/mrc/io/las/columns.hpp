@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cmath>
 #include <cstdint>
-#include <functional>
 #include <limits>
 #include <numeric>
 #include <string>
@@ -11,7 +10,6 @@
 #include <variant>
 #include <vector>
 
-#include "mrc/cloud/cloud.hpp"
 #include "mrc/cloud/field_names.hpp"
 #include "mrc/io/las/extra_bytes.hpp"
 #include "mrc/io/stream/record_writer.hpp"

@@ -7,7 +7,6 @@
 #include <vector>
 
 #include "mrc/io/las/attributes.hpp"
-#include "mrc/io/stream/scalar.hpp"
 #include "mrc/io/stream/text.hpp"
 
 namespace mrc::detail {

@@ -10,9 +10,7 @@
 
 #include "mrc/cloud/las_metadata.hpp"
 #include "mrc/io/las/attributes.hpp"
-#include "mrc/io/stream/file_reader.hpp"
 #include "mrc/io/stream/input_checks.hpp"
-#include "mrc/io/stream/text.hpp"
 
 namespace mrc::detail {
 

@@ -3,7 +3,6 @@
 #include <string>
 
 #include "mrc/io/las/header.hpp"
-#include "mrc/io/stream/file.hpp"
 
 #ifdef MRC_HAS_LASZIP
 #include <laszip/laszip_api.h>

@@ -3,15 +3,11 @@
 #include <algorithm>
 #include <bit>
 #include <cstdint>
-#include <string>
 #include <utility>
 #include <vector>
 
-#include "mrc/cloud/cloud.hpp"
-#include "mrc/cloud/field_names.hpp"
 #include "mrc/core/thread_pool.hpp"
 #include "mrc/io/las/extra_bytes.hpp"
-#include "mrc/io/las/header.hpp"
 #include "mrc/io/las/laz_blocks.hpp"
 #include "mrc/io/stream/record_layout.hpp"
 

@@ -9,12 +9,9 @@
 #include <string>
 #include <vector>
 
-#include "mrc/cloud/cloud.hpp"
 #include "mrc/io/las/columns.hpp"
 #include "mrc/io/las/grid.hpp"
-#include "mrc/io/las/header.hpp"
 #include "mrc/io/las/laszip.hpp"
-#include "mrc/io/stream/record_writer.hpp"
 
 namespace mrc::detail {
 

@@ -7,8 +7,6 @@
 #include <vector>
 
 #include "mrc/io/stream/file_reader.hpp"
-#include "mrc/io/stream/scalar.hpp"
-#include "mrc/io/stream/text.hpp"
 
 namespace mrc::detail {
 

@@ -5,7 +5,6 @@
 #include <utility>
 #include <vector>
 
-#include "mrc/cloud/cloud.hpp"
 #include "mrc/io/npy/header.hpp"
 #include "mrc/io/stream/input_checks.hpp"
 #include "mrc/io/stream/record_layout.hpp"

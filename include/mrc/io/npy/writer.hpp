@@ -4,7 +4,6 @@
 #include <ostream>
 #include <string>
 
-#include "mrc/cloud/cloud.hpp"
 #include "mrc/io/npy/header.hpp"
 #include "mrc/io/stream/record_writer.hpp"
 

@@ -8,8 +8,6 @@
 #include <utility>
 #include <vector>
 
-#include "mrc/io/stream/input_checks.hpp"
-#include "mrc/io/stream/scalar.hpp"
 #include "mrc/io/stream/text_lines.hpp"
 
 namespace mrc::detail {

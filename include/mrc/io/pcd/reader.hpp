@@ -1,16 +1,13 @@
 #pragma once
 
 #include <algorithm>
-#include <array>
 #include <bit>
 #include <cstdint>
 #include <string>
 #include <string_view>
 #include <utility>
-#include <variant>
 #include <vector>
 
-#include "mrc/cloud/cloud.hpp"
 #include "mrc/io/pcd/header.hpp"
 #include "mrc/io/pcd/lzf.hpp"
 #include "mrc/io/stream/coordinates.hpp"

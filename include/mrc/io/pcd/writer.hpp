@@ -8,11 +8,8 @@
 #include <variant>
 #include <vector>
 
-#include "mrc/cloud/cloud.hpp"
-#include "mrc/cloud/field_names.hpp"
 #include "mrc/io/pcd/header.hpp"
 #include "mrc/io/stream/coordinates.hpp"
-#include "mrc/io/stream/record_writer.hpp"
 #include "mrc/io/table/writer.hpp"
 
 namespace mrc::detail {

@@ -1,9 +1,7 @@
 #pragma once
 
 #include <algorithm>
-#include <array>
 #include <bit>
-#include <cstdint>
 #include <optional>
 #include <string>
 #include <string_view>

@@ -1,12 +1,10 @@
 #pragma once
 
 #include <ostream>
-#include <string>
 #include <type_traits>
 #include <variant>
 #include <vector>
 
-#include "mrc/cloud/cloud.hpp"
 #include "mrc/cloud/field_names.hpp"
 #include "mrc/io/ply/header.hpp"
 #include "mrc/io/stream/record_writer.hpp"

@@ -5,11 +5,9 @@
 #include <filesystem>
 #include <fstream>
 #include <optional>
-#include <string>
 #include <string_view>
 #include <vector>
 
-#include "mrc/core/config.hpp"
 #include "mrc/io/stream/file.hpp"
 #include "mrc/io/stream/limits.hpp"
 #include "mrc/io/stream/read_settings.hpp"

@@ -4,8 +4,6 @@
 #include <string_view>
 
 #include "mrc/io/stream/file_reader.hpp"
-#include "mrc/io/stream/limits.hpp"
-#include "mrc/io/stream/text.hpp"
 
 // Checks that several formats' readers share.
 namespace mrc::detail {

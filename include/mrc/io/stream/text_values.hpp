@@ -4,7 +4,6 @@
 
 #include "mrc/core/points.hpp"
 #include "mrc/io/stream/file_reader.hpp"
-#include "mrc/io/stream/text.hpp"
 
 // Rows of numbers between blanks, as PLY, PCD and the mesh formats have them.
 namespace mrc::detail {

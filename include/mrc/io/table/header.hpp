@@ -7,7 +7,6 @@
 #include <string_view>
 #include <vector>
 
-#include "mrc/io/stream/text.hpp"
 #include "mrc/io/table/cells.hpp"
 
 namespace mrc::detail {

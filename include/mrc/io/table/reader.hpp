@@ -12,7 +12,6 @@
 #include "mrc/cloud/cloud.hpp"
 #include "mrc/cloud/field_names.hpp"
 #include "mrc/io/stream/text_lines.hpp"
-#include "mrc/io/table/cells.hpp"
 #include "mrc/io/table/column.hpp"
 #include "mrc/io/table/header.hpp"
 

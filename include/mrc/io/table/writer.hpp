@@ -8,7 +8,6 @@
 #include <variant>
 #include <vector>
 
-#include "mrc/cloud/cloud.hpp"
 #include "mrc/cloud/field_names.hpp"
 #include "mrc/io/stream/record_writer.hpp"
 #include "mrc/io/table/cells.hpp"

@@ -68,10 +68,6 @@ class CompactNetwork {
     return {to_points(to_host(output.levels[0].xyz)), floats(output.logits), floats(output.log_errors)};
   }
 
-  DecodedPoints operator()(const std::vector<std::vector<Point<float>>>& scans, Size steps = 0) {
-    return decode(encode(scans), steps);
-  }
-
   EncodedScan encode_one(const std::vector<Point<float>>& cloud) { return encode({cloud}).front(); }
 
   /// The three quarters of the decoder's points for a code that it expects to be nearest the surface.

@@ -8,7 +8,6 @@
 #include "mrc/models/compact/batch.hpp"
 #include "mrc/models/compact/regularisers.hpp"
 #include "mrc/training/divergence.hpp"
-#include "mrc/training/examples.hpp"
 
 namespace mrc {
 
@@ -17,8 +16,6 @@ namespace mrc {
 template <Backend B>
 class CompactTrainer {
  public:
-  using T = B::Scalar;
-
   /// Starts from random weights. `data` must outlive the trainer.
   CompactTrainer(B& backend, const Dataset& data, const CompactRecipe& recipe)
       : data_(&data),

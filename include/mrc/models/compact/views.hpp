@@ -108,8 +108,7 @@ class Views {
         views_[i] = {i % 2 == 1, turn * (phase + static_cast<double>(i) / static_cast<double>(count)), {}};
         scans[i - first] = views_[i].enter(scan, placement);
       }
-      Size next = first;
-      for (EncodedScan& encoded : network.encode(scans)) encoded_[next++] = std::move(encoded);
+      std::ranges::move(network.encode(scans), encoded_.begin() + first);
     }
   }
 
