@@ -1,4 +1,4 @@
-"""What convert_crn.py and convert_shapeinversion.py share."""
+"""What the scripts that convert data share."""
 
 import sys
 import tempfile
