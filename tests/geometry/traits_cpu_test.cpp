@@ -74,11 +74,10 @@ TEST_CASE("leaf area stands up to noise, repeated points and uneven density") {
 
 TEST_CASE("a generated plant measures a little less than its mesh's area") {
   Cpu cpu;
-  using namespace detail::procedural;
+  using enum PlantForm;
   Random random(3);
-  for (const auto add_plant : {add_grass, add_rosette, add_seedling, add_soybean, add_tomato}) {
-    Surface surface;
-    add_plant(surface, random);
+  for (const PlantForm form : {grass, rosette, seedling, compound, compound}) {
+    const auto surface = detail::procedural::plant_surface(random, form);
     const double share = measure_traits(cpu, surface.sample(random, 10000)).surface_area / surface.area();
     CHECK(share > 0.8);
     CHECK(share < 1);

@@ -79,8 +79,8 @@ TEST_CASE("a surface is sampled by area and in random order") {
 
 TEST_CASE("a surface loses what is below the ground, and is still sampled by area") {
   detail::procedural::Surface surface;
-  surface.add_patch({{0, 0, -2}, {1, 0, -2}, {0, 0, -1}, {1, 0, -1}, {0, 0, 0}, {1, 0, 0}, {0, 0, 3}, {1, 0, 3}}, 2);
-  surface.remove_below(0.5);
+  const auto underground = [](auto point) { return point.z < 0; };
+  surface.add_patch({{0, 0, -2}, {1, 0, -2}, {0, 0, -1}, {1, 0, -1}, {0, 0, 3}, {1, 0, 3}}, 2, 0, underground);
   CHECK(surface.area() == Approx(3));
   Random random(6);
   const auto cloud = surface.sample(random, 900);

@@ -39,11 +39,16 @@ struct Mesh {
   }
 };
 
+struct MeshSample {
+  std::vector<Point<double>> points;
+  std::vector<Index> triangles;  ///< The one that each point lies on.
+};
+
 /// One point in each of `count` equal shares of the area, which needs no search and leaves thin stalks unbroken.
 /// They are shuffled, so that any prefix is a fair sample too. Throws std::invalid_argument without a triangle.
-inline std::vector<Point<double>> sample_mesh(const Mesh& mesh, Random& random, Size count) {
+inline MeshSample sample_triangles(const Mesh& mesh, Random& random, Size count) {
   detail::require(!mesh.triangles.empty(), "sample_mesh: the mesh has no triangles");
-  std::vector<Point<double>> cloud(count);
+  MeshSample sample{std::vector<Point<double>>(count), std::vector<Index>(count)};
   auto triangle = mesh.triangles.begin();
   const double area = mesh.area();
   double area_so_far = mesh.area(*triangle);
@@ -57,10 +62,18 @@ inline std::vector<Point<double>> sample_mesh(const Mesh& mesh, Random& random, 
     }
     const Point<double> first = mesh.edge(*triangle, 1), second = mesh.edge(*triangle, 2);
     for (int axis = 0; axis < 3; ++axis)
-      cloud[index][axis] = mesh.vertices[triangle->front()][axis] + u * first[axis] + v * second[axis];
-    std::swap(cloud[index], cloud[random.below(index + 1)]);
+      sample.points[index][axis] = mesh.vertices[triangle->front()][axis] + u * first[axis] + v * second[axis];
+    sample.triangles[index] = static_cast<Index>(triangle - mesh.triangles.begin());
+    const Size other = random.below(index + 1);
+    std::swap(sample.points[index], sample.points[other]);
+    std::swap(sample.triangles[index], sample.triangles[other]);
   }
-  return cloud;
+  return sample;
+}
+
+/// The points of `sample_triangles`.
+inline std::vector<Point<double>> sample_mesh(const Mesh& mesh, Random& random, Size count) {
+  return sample_triangles(mesh, random, count).points;
 }
 
 }  // namespace mrc

@@ -16,7 +16,8 @@ struct Vector {
   friend Vector cross(Vector a, Vector b) {
     return {a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
   }
-  friend double norm(Vector a) { return std::sqrt(a.x * a.x + a.y * a.y + a.z * a.z); }
+  friend double dot(Vector a, Vector b) { return a.x * b.x + a.y * b.y + a.z * b.z; }
+  friend double norm(Vector a) { return std::sqrt(dot(a, a)); }
 };
 
 /// The place and orientation of a growing tip, upright by default. On a leaf, `normal` leaves the upper face.

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "mrc/core/error.hpp"
-#include "mrc/shapes/plants/leaf.hpp"
+#include "mrc/shapes/solids.hpp"
 
 namespace mrc {
 namespace detail::procedural {
@@ -12,7 +12,8 @@ namespace detail::procedural {
 /// A branch that forks `forks` more times. Its last twigs are as thick as `foliage`, and stand for their leaves too.
 inline void add_bough(Surface& surface, Random& random, const Pose& base, double length, double foliage, int forks) {
   const double radius = forks > 0 ? 0.02 * length : foliage;
-  const Axis bough = add_stalk(surface, random, base, length, radius, scatter(random, 0.4));
+  const Axis bough(base, {.length = length, .arch = scatter(random, 0.4), .sway = scatter(random, 0.2), .steps = 4});
+  add_tube(surface, bough, {.base = radius, .tip = 0.75 * radius, .sides = 4});
   for (int twig = 0; forks > 0 && twig < 4; ++twig) {
     const Pose node = bough.at(random.uniform(0.3, 1)).rolled(twig * golden_angle);
     add_bough(surface, random, node.pitched(random.uniform(0.4, 1.1)), 0.42 * length, foliage, forks - 1);

@@ -2,91 +2,100 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstddef>
+#include <utility>
 #include <vector>
 
-#include "mrc/shapes/chance.hpp"
-#include "mrc/shapes/surface.hpp"
+#include "mrc/shapes/plants/body.hpp"
+#include "mrc/shapes/solids.hpp"
 
 namespace mrc::detail::procedural {
 
-/// How an axis curves. Angles are radians over its whole length.
-struct Course {
-  double length = 1;
-  double arch = 0;
-  double arch_delay = 1;  ///< Above 1 the arch gathers towards the tip, below 1 towards the base.
-  double sway = 0;
-  double sag = 0;  ///< Negative for a shoot that rights itself.
-  double kink = 0, kink_at = 0.5;
-  double flare = 0;  ///< A turn that is over within the first fifth, as where a blade leaves its sheath.
-  double meander = 0, meander_phase = 0;  ///< A slow wave in both directions, since no real midrib is a clean arc.
-  int steps = 6;
+/// How a stem departs from a smooth tube. Sizes are fractions of its radius.
+struct StemRelief {
+  double foot = 0;          ///< The widening at the base.
+  double belly = 0;         ///< The widening in the middle, as of an ear.
+  double neck = 0;          ///< The fraction of the length over which the tip narrows by half, into a whorl.
+  double node = 0;          ///< The swelling under each leaf, on the leaf's side.
+  double node_reach = 0.1;  ///< How far down that swelling starts, as a fraction of the length.
+  double grooves = 0.06;
+  double lumps = 0.08;
+  double hair = 0;      ///< Hairs and florets reach a scan as a rough skin.
+  bool closed = false;  ///< Whether the tip is a dome, rather than carrying a blade.
+
+  double profile(double along) const {
+    const double narrowing = neck > 0 ? 0.5 * std::exp((along - 1) / neck) : 0;
+    return 1 + foot * std::exp(-9 * along) + belly * 4 * along * (1 - along) - narrowing;
+  }
 };
 
-/// The midline of a stem, a stalk or a leaf.
-class Axis {
+/// A stem's midline and the nodes on it.
+class Shoot {
  public:
-  Axis(Pose pose, const Course& course) {
-    poses_.reserve(course.steps + 1);
-    poses_.push_back(pose);
-    const double share = 1.0 / course.steps;
-    double arched = 0, swayed = 0;
-    for (int step = 0; step < course.steps; ++step) {
-      const double along = (step + 1) * share, wander = course.meander * along;
-      const double arch = course.arch * std::pow(along, course.arch_delay) +
-                          course.flare * (1 - std::exp(-12 * along)) +
-                          wander * std::sin(9 * along + course.meander_phase);
-      const double sway = course.sway * along + wander * std::sin(7 * along + 3 * course.meander_phase);
-      const double kink = step == static_cast<int>(course.kink_at * course.steps) ? course.kink : 0;
-      pose = pose.advanced(course.length * share / 2).pitched(arch - arched + kink).yawed(sway - swayed);
-      pose = pose.sagged(course.sag * share).advanced(course.length * share / 2);
-      poses_.push_back(pose);
-      arched = arch;
-      swayed = sway;
-    }
-  }
+  Shoot(const Pose& base, const Course& course) : axis_(base, course) {}
 
-  int steps() const { return static_cast<int>(poses_.size()) - 1; }
-  const Pose& operator[](int step) const { return poses_[step]; }
-  const Pose& tip() const { return poses_.back(); }
+  const Axis& axis() const { return axis_; }
 
-  /// The pose at a `fraction` of the length, in [0, 1].
-  Pose at(double fraction) const {
-    const int step = std::min(static_cast<int>(fraction * steps()), steps() - 1);
-    const double rest = fraction * steps() - step;
-    Pose pose = poses_[rest < 0.5 ? step : step + 1];
-    pose.position = (1 - rest) * poses_[step].position + rest * poses_[step + 1].position;
+  /// Makes a node at a `fraction` of the length. A leaf pitched off the returned pose leaves towards `heading`.
+  Pose sprout(double fraction, double heading) {
+    const Pose pose = axis_.at(fraction).rolled(heading);
+    nodes_.push_back({fraction, -1 * pose.normal});
     return pose;
   }
 
- private:
-  std::vector<Pose> poses_;
-};
-
-struct Girth {
-  double base = 0, tip = 0;  ///< Radii.
-  double flatness = 1;       ///< The radius along `side` over that along `normal`.
-  int sides = 8;
-};
-
-inline void add_tube(Surface& surface, const Axis& axis, const Girth& girth) {
-  std::vector<Vector> grid;
-  grid.reserve(static_cast<std::size_t>(girth.sides + 1) * (axis.steps() + 1));
-  for (int corner = 0; corner <= girth.sides; ++corner) {
-    const double angle = full_turn * corner / girth.sides;
-    const double across = girth.flatness * std::sin(angle), up = std::cos(angle);
-    for (int step = 0; step <= axis.steps(); ++step) {
-      const double radius = girth.base + (girth.tip - girth.base) * step / axis.steps();
-      grid.push_back(axis[step].position + radius * (across * axis[step].side + up * axis[step].normal));
+  /// Towards the leaves just above `along`, and of length 1 at a node.
+  Vector swelling(double along, double reach) const {
+    Vector sum;
+    for (const auto& [fraction, outward] : nodes_) {
+      const double below = (fraction - along) / reach;
+      const double nearness = std::max(0.0, 1 - std::max(below, -3 * below));
+      sum = sum + nearness * nearness * outward;
     }
+    return (1 / std::max(1.0, norm(sum))) * sum;
   }
-  surface.add_patch(grid, axis.steps() + 1);
+
+ private:
+  struct Node {
+    double fraction;
+    Vector outward;
+  };
+
+  Axis axis_;
+  std::vector<Node> nodes_;
+};
+
+/// Cylinders that stay within a wall of the given radius at each step.
+inline std::vector<Cylinder> stem_inside(const Axis& axis, const std::vector<double>& radii, double flatness) {
+  constexpr int stride = 4;
+  std::vector<Cylinder> inside;
+  for (int first = 0; first < axis.steps(); first += stride) {
+    const int last = std::min(first + stride, axis.steps());
+    const double radius = 0.9 * flatness * std::min(radii[first], radii[last]);
+    inside.push_back({axis[first].position, axis[last].position, radius});
+  }
+  return inside;
 }
 
-/// The foot of a shoot that leans by about `deviation` radians in any direction.
-inline Pose leaning(Random& random, double deviation) {
-  const Pose facing = Pose{}.rolled(random.uniform(0, full_turn));
-  const Pose tilted = facing.pitched(scatter(random, deviation));
-  return tilted.yawed(scatter(random, deviation));
+/// To be called after the shoot's last `sprout`. The base is open, as where a scan is cut from its pot.
+inline void add_stem(Body& body, Random& random, const Shoot& shoot, const Girth& girth, const StemRelief& relief) {
+  const Axis& axis = shoot.axis();
+  const Noise lumps(random), grooves(random);
+  std::vector<double> radii;
+  std::vector<Vector> swellings;
+  for (int step = 0; step <= axis.steps(); ++step) {
+    const double along = axis.along(step);
+    const double dome = relief.closed && step == axis.steps() ? 0.1 : 1;
+    radii.push_back(girth.radius_at(along) * relief.profile(along) * dome * (1 + relief.lumps * lumps(step / 4.0)));
+    swellings.push_back(relief.node * shoot.swelling(along, relief.node_reach));
+  }
+  const auto offset = [&](int step, double angle, Vector outward) {
+    const double hair = random.uniform();
+    const double skin = relief.grooves * grooves(1.5 * angle, step / 12.0) + relief.hair * hair * hair * hair;
+    const double swelling = std::max(0.0, dot(outward, swellings[step]));
+    return radii[step] * (1 + skin + swelling) * outward;
+  };
+  Patch wall{tube_grid(axis, girth, offset), static_cast<std::size_t>(axis.steps() + 1)};
+  body.add_stem(std::move(wall), stem_inside(axis, radii, girth.flatness));
 }
 
 }  // namespace mrc::detail::procedural
