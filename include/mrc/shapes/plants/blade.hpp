@@ -80,14 +80,16 @@ class HalfBlade {
   void trace(const Pose& midrib, double along, const Visit& visit) const {
     const BladeRelief& relief = blade_.relief;
     const double span = span_at(along), swell = swell_at(along);
-    const double unwrapped = along / relief.wrap_reach, wrapped = std::exp(-unwrapped * unwrapped);
+    const double unwrapped = along / relief.wrap_reach;
+    const double wrapped = std::exp(-unwrapped * unwrapped);
     const double fold = relief.fold * (relief.wrap > 0 ? 1 - wrapped : 1);
     const double cup = relief.cup + relief.wrap * wrapped + relief.crumple * slopes_(3 * along);
     const double curl = relief.curl * (1 - wrapped) * (1 + slopes_(10 + 4 * along));
     const double sweep = 0.8 * blade_.outline.notch * along - 2 * blade_.outline.heart * std::pow(1 - along, 4);
     Vector position = midrib.position;
     for (int strip = 1; strip <= blade_.strips; ++strip) {
-      const double out = static_cast<double>(strip) / blade_.strips, middle = out - 0.5 / blade_.strips;
+      const double out = static_cast<double>(strip) / blade_.strips;
+      const double middle = out - 0.5 / blade_.strips;
       const double dent = relief.crumple * dents_(2.5 * along / blade_.outline.width, 2.5 * middle);
       const double slope = fold * (1 - 0.7 * middle) + cup * middle + curl * std::pow(middle, 4) + dent;
       const double cosine = std::cos(slope), sine = std::sin(slope);

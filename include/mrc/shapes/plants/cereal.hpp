@@ -24,7 +24,8 @@ inline Axis add_spike(Body& body, Random& random, const Pose& base, double lengt
 }
 
 inline void add_tassel(Body& body, Random& random, const Pose& base) {
-  const double radius = random.uniform(0.003, 0.006), length = random.uniform(0.3, 0.5);
+  const double radius = random.uniform(0.003, 0.006);
+  const double length = random.uniform(0.3, 0.5);
   const double spread = random.uniform(0.2, 0.9);
   const Axis spike = add_spike(body, random, base, length, 1.3 * radius, 0.3);
   for (int branch = 0, branches = between(random, 2, 14); branch < branches; ++branch) {
@@ -38,7 +39,8 @@ inline void add_tassel(Body& body, Random& random, const Pose& base) {
 inline void add_ear(Body& body, Random& random, const Pose& node) {
   const Pose facing = node.rolled(half_turn * between(random, 0, 1));
   const Pose base = facing.pitched(random.uniform(0.15, 0.55));
-  const double length = random.uniform(0.22, 0.4), radius = length * random.uniform(0.04, 0.06);
+  const double length = random.uniform(0.22, 0.4);
+  const double radius = length * random.uniform(0.04, 0.06);
   const Shoot ear(base, {.length = length, .steps = 16});
   add_stem(body, random, ear, {.base = radius, .tip = 0.6 * radius, .sides = 12},
            {.belly = 1.2, .grooves = 0.12, .closed = true});
@@ -58,7 +60,8 @@ inline void add_brace_roots(Body& body, Random& random, const Pose& foot) {
 
 /// Maize or sorghum in the field.
 inline void add_tall_cereal(Body& body, Random& random) {
-  const bool flowering = chance(random, 0.5), sorghum = chance(random, 0.2);
+  const bool flowering = chance(random, 0.5);
+  const bool sorghum = chance(random, 0.2);
   const GrassHabit habit = tall_habit(random, flowering);
   const Pose foot = leaning(random, habit.lean);
   const Axis stem = add_grass_shoot(body, random, foot, habit, 1);
@@ -84,7 +87,8 @@ inline void add_tillered_cereal(Body& body, Random& random) {
   const bool flowering = chance(random, 0.25);
   GrassHabit habit = wheat_habit(random, flowering);
   const Pose foot = leaning(random, 0.05);
-  const double spread = random.uniform(0.1, flowering ? 0.35 : 0.9), crown = random.uniform(0, 0.05);
+  const double spread = random.uniform(0.1, flowering ? 0.35 : 0.9);
+  const double crown = random.uniform(0, 0.05);
   for (int shoot = 0, shoots = between(random, 1, 8); shoot < shoots; ++shoot) {
     habit.leaves = between(random, shoot == 0 ? 3 : 2, shoot == 0 ? 5 : 4);
     Pose base = foot.rolled(shoot * golden_angle);

@@ -87,7 +87,8 @@ inline Axis add_grass_shoot(Body& body, Random& random, const Pose& foot, const 
                           .node = random.uniform(0.2, 0.8),
                           .node_reach = random.uniform(0.6, 1.2) / habit.leaves,
                           .grooves = random.uniform(0.03, 0.16)};
-  const double youngest_age = random.uniform(0.15, 1), spacing = random.uniform(0.8, 1.2);
+  const double youngest_age = random.uniform(0.15, 1);
+  const double spacing = random.uniform(0.8, 1.2);
   const double longest = std::max(1.0, habit.leaves - 1 + youngest_age - habit.whorl);
   for (int leaf = 0; leaf < habit.leaves; ++leaf) {
     const double rank = std::min(1.0, leaf / longest);

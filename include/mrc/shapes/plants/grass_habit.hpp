@@ -61,7 +61,8 @@ inline GrassHabit maize_habit(Random& random) {
 /// Maize or sorghum whose stem has lengthened. Varieties bred for dense stands hold their leaves erect.
 inline GrassHabit tall_habit(Random& random, bool flowering) {
   GrassHabit habit = maize_habit(random);
-  const double stage = random.uniform(flowering ? 0.35 : 0, flowering ? 1 : 0.7), erectness = random.uniform();
+  const double stage = random.uniform(flowering ? 0.35 : 0, flowering ? 1 : 0.7);
+  const double erectness = random.uniform();
   habit.leaves = 7 + static_cast<int>(6 * stage) + between(random, 0, 3);
   habit.whorl = flowering ? 0.3 : random.uniform(2, 4.5);
   habit.stem_length = (0.95 + 1.45 * stage) * vary(random, 0.16);

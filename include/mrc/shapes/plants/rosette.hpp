@@ -28,11 +28,14 @@ inline Blade rosette_blade(Random& random, bool stalked) {
 
 /// Broad leaves without stalks, as of lettuce, or stalked ones that lie flat as in cress or stand up as in beet.
 inline void add_rosette(Body& body, Random& random) {
-  const bool stalked = chance(random, 0.6), flat = stalked && chance(random, 0.55);
+  const bool stalked = chance(random, 0.6);
+  const bool flat = stalked && chance(random, 0.55);
   const int leaves = between(random, 4, flat ? 20 : 14);
-  const double petiole = stalked ? random.uniform(0.25, 0.9) : 0.06, radius = random.uniform(0.015, 0.035);
+  const double petiole = stalked ? random.uniform(0.25, 0.9) : 0.06;
+  const double radius = random.uniform(0.015, 0.035);
   const double outer_angle = flat ? random.uniform(1.2, 1.4) : random.uniform(0.75, 1.25);
-  const double inner_angle = random.uniform(0.1, flat ? 1 : 0.4), arch = random.uniform(0.2, flat ? 0.6 : 1);
+  const double inner_angle = random.uniform(0.1, flat ? 1 : 0.4);
+  const double arch = random.uniform(0.2, flat ? 0.6 : 1);
   const Blade shape = rosette_blade(random, stalked);
   const Pose foot = leaning(random, 0.06);
   Shoot crown(foot, {.length = random.uniform(0.04, flat ? 0.1 : 0.2), .steps = 4});

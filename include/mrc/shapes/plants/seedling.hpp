@@ -63,7 +63,8 @@ inline SeedlingHabit seedling_habit(Random& random, bool tobacco, int leaves) {
 /// Leaves from the fraction `from` of a stem to its tip.
 inline void add_simple_leaves(Body& body, Random& random, Shoot& stem, double from, int leaves, double scale,
                               const SeedlingHabit& habit) {
-  const double youngest_age = random.uniform(), duration = random.uniform(1, 2.5);
+  const double youngest_age = random.uniform();
+  const double duration = random.uniform(1, 2.5);
   const int nodes = habit.opposite ? (leaves + 1) / 2 : leaves;
   for (int node = 0; node < nodes; ++node) {
     const double grown = expansion(nodes - 1 - node + youngest_age, duration);

@@ -41,7 +41,8 @@ inline SoybeanHabit soybean_habit(Random& random, int leaves) {
 
 inline void add_trifoliate_leaves(Body& body, Random& random, Shoot& stem, double from, int leaves,
                                   const SoybeanHabit& habit) {
-  const double youngest_age = random.uniform(0.1, 1), duration = 1 + 0.15 * leaves;
+  const double youngest_age = random.uniform(0.1, 1);
+  const double duration = 1 + 0.15 * leaves;
   for (int leaf = 0; leaf < leaves; ++leaf) {
     const double grown = expansion(leaves - 1 - leaf + youngest_age, duration);
     const double size = grown * std::min(1.0, 0.75 + 0.1 * leaf) * vary(random, 0.12);
@@ -55,7 +56,8 @@ inline void add_trifoliate_leaves(Body& body, Random& random, Shoot& stem, doubl
     const Axis stalk = add_petiole(body, random, base, petiole);
     add_broad_leaf(body, random, stalk.tip(), size, habit.foliage, grown);
     // The side leaflets spread in a level plane, short of the terminal one.
-    const Pose joint = stalk.at(0.85), level = joint.pitched(0.8 * std::atan2(joint.forward.z, joint.normal.z));
+    const Pose joint = stalk.at(0.85);
+    const Pose level = joint.pitched(0.8 * std::atan2(joint.forward.z, joint.normal.z));
     for (const int hand : {-1, 1}) {
       const Pose leaflet = level.yawed(hand * random.uniform(1.1, 1.6));
       add_broad_leaf(body, random, leaflet, 0.9 * size, habit.foliage, grown);
@@ -66,7 +68,8 @@ inline void add_trifoliate_leaves(Body& body, Random& random, Shoot& stem, doubl
 inline void add_soybean(Body& body, Random& random) {
   const int leaves = chance(random, 0.65) ? between(random, 1, 5) : between(random, 6, 13);
   const SoybeanHabit habit = soybean_habit(random, leaves);
-  const double below_leaves = random.uniform(0.7, 1.4), length = below_leaves + (leaves - 0.5) * habit.internode;
+  const double below_leaves = random.uniform(0.7, 1.4);
+  const double length = below_leaves + (leaves - 0.5) * habit.internode;
   const double first_node = below_leaves / length;
   Shoot stem = upright_shoot(random, length, 0.07);
   if (leaves < 5 && chance(random, 0.7)) {

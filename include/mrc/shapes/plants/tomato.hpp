@@ -50,7 +50,8 @@ inline void add_pinnate_leaf(Body& body, Random& random, const Pose& base, doubl
   const Axis rachis = add_petiole(body, random, base, {length - terminal, radius, habit.arch * grown, habit.hair, 20});
   add_broad_leaf(body, random, rachis.tip(), terminal, habit.foliage, grown);
   for (int pair = 0; pair < pairs; ++pair) {
-    const double along = 0.88 - 0.62 * pair / pairs, size = terminal * (0.78 - 0.12 * pair);
+    const double along = 0.88 - 0.62 * pair / pairs;
+    const double size = terminal * (0.78 - 0.12 * pair);
     for (const int hand : {-1, 1}) {
       const Pose joint = rachis.at(along + scatter(random, 0.03));
       const Pose outward = joint.yawed(hand * random.uniform(0.9, 1.5));
