@@ -64,6 +64,6 @@ class CommandTest(unittest.TestCase):
 
     def read_ply(self, name):
         header, body = self.read(name).split(b"end_header\n", 1)
-        codes = {"double": "d", "float": "f", "uchar": "B"}
+        codes = {"double": "d", "float": "f", "uchar": "B", "int": "i"}
         types = [line.split()[1] for line in header.decode().splitlines() if line.startswith("property")]
         return list(struct.iter_unpack("<" + "".join(codes[t] for t in types), body))

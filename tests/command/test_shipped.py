@@ -16,6 +16,12 @@ class Shipped(CommandTest):
         self.assertEqual({row[4] for row in rows if not row[3]}, {1})
         self.assertTrue(0.25 < min(row[4] for row in rows if row[3]) < 1)
 
+    def test_a_generated_plant_has_its_organs(self):
+        self.assertIn(b"property int organ", self.read("plants/truth/plant-0000.ply"))
+        rows = self.read_ply("plants/truth/plant-0000.ply")
+        self.assertEqual(min(rows, key=lambda row: row[0] ** 2 + row[1] ** 2 + row[2] ** 2)[3], 1)
+        self.assertLessEqual({1, 2, 3}, {row[3] for row in rows})
+
     def test_a_foreign_scan_comes_back_unchanged_unless_forced(self):
         scan = "data/scan/carton-0000.ply"
         self.assertIn("refused", self.mrc(f"complete {scan} -o out.ply --report r.csv").stderr)

@@ -32,11 +32,12 @@ ExitCode run(const SynthOptions& options) {
     if (const auto flaw = flaw_of(shape.points); given && flaw) throw FileError(source, *flaw);
     for (Size i = 0; i < options.count; ++i) {
       Random random(options.seed.value_or(0), written++);
-      const auto draw = [&](Size count) {
-        if (options.shape == "plant") return options.form ? plant(random, count, *options.form) : plant(random, count);
-        return options.shape == "carton" ? carton(random, count) : furniture(random, count);
+      const auto draw = [&](Size count) -> LabelledShape {
+        if (options.shape == "plant")
+          return options.form ? labelled_plant(random, count, *options.form) : labelled_plant(random, count);
+        return {options.shape == "carton" ? carton(random, count) : furniture(random, count)};
       };
-      if (!given) shape.points = even_shape(cpu, draw, options.points, options.up);
+      if (!given) shape = even_shape(cpu, draw, options.points, options.up);
       if (given || options.scans)
         write_new_cloud(path_of("scan", source, i),
                         {scan_shape(cpu, shape.points, options.degradation, random, options.up)});

@@ -13,7 +13,7 @@ namespace mrc {
 
 struct LabelledShape {
   std::vector<Point<double>> points;
-  std::vector<int> organs;  ///< One for each point.
+  std::vector<int> organs = {};  ///< One for each point, or none.
 };
 
 namespace detail::procedural {
