@@ -1,4 +1,6 @@
 #include <catch2/catch.hpp>
+#include <latch>
+#include <numeric>
 #include <stdexcept>
 #include <thread>
 
@@ -92,6 +94,35 @@ TEST_CASE("an upload is done with the host's memory when it returns", "[cuda]") 
   values[0] = 9;
   cuda.clear(stored.data() + 2, 1);
   CHECK(to_host(cuda, stored) == std::vector<Index>{1, 2, 0});
+}
+
+TEST_CASE("uploads that go round the staging ring all arrive", "[cuda]") {
+  using detail::gpu::Staging;
+  constexpr Size count = (Staging::block_count + 2) * Staging::block_bytes / Size{sizeof(Size)}, head = 3;
+  std::vector<Size> values(count);
+  std::ranges::iota(values, 0);
+  Cuda cuda;
+  const Buffer<Size> stored(cuda, count);
+  cuda.upload(values.data(), head, stored.data());
+  cuda.upload(values.data() + head, count - head, stored.data() + head);
+  CHECK(std::ranges::equal(to_host(cuda, stored), values));
+}
+
+TEST_CASE("memory may be freed while work on it is queued, or after its context", "[cuda]") {
+  Buffer<float> survivor;
+  Cuda cuda;
+  survivor = Buffer<float>(cuda, 1);
+  cuda.map(AddOne{}, 1, survivor.data(), to_backend(cuda, std::vector<float>{4}).data());
+  const auto successor = to_backend(cuda, std::vector<float>{7});
+  CHECK(to_host(cuda, survivor)[0] == 5);
+}
+
+TEST_CASE("jobs on the host run side by side, and a failure reaches the caller", "[cuda]") {
+  Cuda cuda({.threads = 2});
+  std::latch both(2);
+  cuda.for_each_on_host([&](Size) { both.arrive_and_wait(); }, 2);
+  const auto failing = [](Size job) { detail::require(job < 3, "job ", job); };
+  CHECK_THROWS_WITH(cuda.for_each_on_host(failing, 9), "job 3");
 }
 
 TEST_CASE("asking for more memory than the device has is a clear error", "[cuda]") {

@@ -69,6 +69,18 @@ TEST_CASE("warm inversion steps allocate nothing and reuse one graph", "[cuda]")
   CHECK(counters().graph_launches == warm.graph_launches + 2);
 }
 
+TEST_CASE("uploading and freeing do not wait, and freed memory is used again", "[cuda]") {
+  Cuda cuda;
+  const std::vector<float> values(1000);
+  to_backend(cuda, values);
+  const emulator::Counters warm = counters();
+  for (int time = 0; time < 3; ++time) to_backend(cuda, values);
+  CHECK(counters().waits == warm.waits);
+  CHECK(counters().allocations == warm.allocations);
+  CHECK(counters().launches == warm.launches + 3);
+  CHECK(counters().bytes_copied == warm.bytes_copied + 12'000);
+}
+
 TEST_CASE("the Hilbert curve visits every cell once, each beside the last", "[cuda]") {
   constexpr int bits = 4, side = 1 << bits, cells = side * side * side;
   std::vector<std::array<int, 3>> path(cells, {-side, -side, -side});

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <functional>
 #include <memory>
 #include <vector>
 
@@ -9,7 +10,7 @@
 namespace mrc {
 
 /// What a back end's `allocate` returns.
-using Memory = std::unique_ptr<void, void (*)(void*)>;
+using Memory = std::unique_ptr<void, std::function<void(void*)>>;
 
 /// An owned, uninitialised array in a back end's memory.
 template <class T>
@@ -24,7 +25,7 @@ class Buffer {
   Size size() const { return size_; }
 
  private:
-  Memory memory_{nullptr, nullptr};
+  Memory memory_;
   Size size_ = 0;
 };
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <atomic>
 #include <chrono>
+#include <exception>
 #include <thread>
 #include <vector>
 
@@ -54,6 +55,22 @@ class ThreadPool {
     wake_helpers();
     work(0);
     while (spin_while([this] { return unfinished_ != 0; })) std::this_thread::yield();
+  }
+
+  /// Calls job(i) for each i in [0, count). A job may throw; the first in order to do so is reported.
+  template <class Job>
+  void run_jobs(Size count, const Job& job) {
+    std::vector<std::exception_ptr> failures(count);
+    run(count, [&](Size i, int /*thread*/) {
+      try {
+        job(i);
+      } catch (...) {
+        failures[i] = std::current_exception();
+      }
+    });
+    for (const std::exception_ptr& failure : failures) {
+      if (failure) std::rethrow_exception(failure);
+    }
   }
 
  private:

@@ -1,8 +1,6 @@
 #pragma once
 
 #include <algorithm>
-#include <exception>
-#include <vector>
 
 #include "mrc/core/host_memory.hpp"
 #include "mrc/core/thread_pool.hpp"
@@ -57,18 +55,7 @@ class Machine {
   /// Calls job(i) on any thread. Unlike a kernel, a job may throw.
   template <class Job>
   void for_each_job(Size count, const Job& job) {
-    constexpr Size own_task = Size{1} << 20;
-    std::vector<std::exception_ptr> failures(count);
-    for_ranges(count, own_task, [&](Range range) {
-      try {
-        for (Size i = range.begin; i < range.end; ++i) job(i);
-      } catch (...) {
-        failures[range.begin] = std::current_exception();
-      }
-    });
-    for (const std::exception_ptr& failure : failures) {
-      if (failure) std::rethrow_exception(failure);
-    }
+    pool_.run_jobs(count, job);
   }
 
  private:

@@ -38,11 +38,11 @@ class Cuda {
   Memory allocate(Size bytes) const { return machine_->memory().allocate(bytes); }
   template <class T>
   void upload(const T* host, Size count, T* data) {
-    machine_->memory().copy(host, count, data, cudaMemcpyHostToDevice);
+    machine_->memory().upload(host, count, data);
   }
   template <class T>
   void download(const T* data, Size count, T* host) {
-    machine_->memory().copy(data, count, host, cudaMemcpyDeviceToHost);
+    machine_->memory().download(data, count, host);
   }
   template <class T>
   void clear(T* data, Size count) {
@@ -72,7 +72,7 @@ class Cuda {
   }
   template <class Function>
   void for_each_on_host(const Function& function, Size count) {
-    for (Size i = 0; i < count; ++i) function(i);
+    machine_->threads().run_jobs(count, function);
   }
   template <class Function>
   void for_each_row(Function function, Size rows, Size /*cost*/) {

@@ -3,9 +3,11 @@
 #include <cuda_runtime.h>
 
 #include <limits>
+#include <memory>
 #include <optional>
 #include <utility>
 
+#include "mrc/core/thread_pool.hpp"
 #include "mrc/cuda/blas.cuh"
 #include "mrc/cuda/options.cuh"
 
@@ -37,20 +39,23 @@ inline void require_device() {
   }
 }
 
-/// What every operation runs on: a stream, device memory, scratch memory and cuBLAS.
+/// What every operation runs on: a stream, device memory, scratch memory, cuBLAS and threads on the host.
 class Machine {
  public:
-  explicit Machine(const CudaOptions& options) : options_(options), stream_(options.stream), memory_(stream_) {}
+  explicit Machine(const CudaOptions& options)
+      : options_(options), stream_(std::make_shared<Stream>(options.stream)), memory_(stream_) {}
   Machine(const Machine&) = delete;
   Machine& operator=(const Machine&) = delete;
 
   const CudaSwitchovers& switchovers() const { return options_.switchovers; }
-  Stream& stream() { return stream_; }
-  const DeviceMemory& memory() const { return memory_; }
+  Stream& stream() { return *stream_; }
+  DeviceMemory& memory() { return memory_; }
   Scratch scratch() { return {memory_, scratch_}; }
 
   /// Opened at first use, since geometry does not need it.
   Blas& blas() { return blas_ ? *blas_ : blas_.emplace(memory_, options_.tf32); }
+  /// Started at first use, likewise.
+  ThreadPool& threads() { return threads_ ? *threads_ : threads_.emplace(thread_count(options_.threads)); }
 
   template <class... Parameters, class... Arguments>
   void launch(void (*kernel)(Parameters...), Grid grid, const Arguments&... arguments) {
@@ -62,16 +67,17 @@ class Machine {
     config.gridDim = dim3(static_cast<unsigned>(grid.blocks));
     config.blockDim = dim3(grid.threads);
     config.dynamicSmemBytes = grid.shared_bytes;
-    config.stream = stream_.get();
+    config.stream = stream_->get();
     MRC_CUDA_CHECK(cudaLaunchKernelEx(&config, kernel, arguments...));
   }
 
  private:
   CudaOptions options_;
-  Stream stream_;
+  std::shared_ptr<Stream> stream_;  ///< Memory keeps a weak pointer to it, since it may outlive the context.
   DeviceMemory memory_;
   ScratchStack scratch_;
   std::optional<Blas> blas_;
+  std::optional<ThreadPool> threads_;
 };
 
 }  // namespace mrc::detail::gpu

@@ -3,47 +3,76 @@
 #include <cuda_runtime.h>
 
 #include <cstddef>
+#include <cstdint>
+#include <limits>
+#include <memory>
+#include <span>
 #include <vector>
 
 #include "mrc/core/buffer.hpp"
-#include "mrc/cuda/stream.cuh"
+#include "mrc/cuda/staging.cuh"
 
 namespace mrc::detail::gpu {
 
-/// Device memory, and copies to and from it in the order of a stream.
+/// A pool of device memory, and copies to and from it. All of it happens in the order of a stream.
 class DeviceMemory {
  public:
-  explicit DeviceMemory(const Stream& stream) : stream_(stream) {}
+  explicit DeviceMemory(std::shared_ptr<const Stream> stream) : stream_(std::move(stream)) {
+    cudaMemPoolProps properties{};
+    properties.allocType = cudaMemAllocationTypePinned;
+    properties.location.type = cudaMemLocationTypeDevice;
+    MRC_CUDA_CHECK(cudaGetDevice(&properties.location.id));
+    MRC_CUDA_CHECK(cudaMemPoolCreate(std::out_ptr(pool_), &properties));
+    std::uint64_t kept = std::numeric_limits<std::uint64_t>::max();  // Otherwise every wait empties the pool.
+    MRC_CUDA_CHECK(cudaMemPoolSetAttribute(pool_.get(), cudaMemPoolAttrReleaseThreshold, &kept));
+  }
+  DeviceMemory(const DeviceMemory&) = delete;
+  DeviceMemory& operator=(const DeviceMemory&) = delete;
+  /// Queued work may still read the staging blocks, or memory that outlives the context.
+  ~DeviceMemory() { Destroyer<cudaStreamSynchronize>{}(stream_->get()); }
 
-  const Stream& stream() const { return stream_; }
+  const Stream& stream() const { return *stream_; }
 
   Memory allocate(Size bytes) const {
     void* data = nullptr;
     if (bytes != 0) {
-      stream_.refuse_during_capture("allocate memory");
-      const cudaError_t allocation = cudaMalloc(&data, bytes);
+      stream_->refuse_during_capture("allocate memory");
+      const cudaError_t allocation = cudaMallocFromPoolAsync(&data, bytes, pool_.get(), stream_->get());
       if (allocation == cudaErrorMemoryAllocation) throw_exhausted(bytes);
       MRC_CUDA_CHECK(allocation);
     }
-    return {data, [](void* freed) { Destroyer<cudaFree>{}(freed); }};
+    return {data, [owner = std::weak_ptr(stream_)](void* freed) {
+              const std::shared_ptr stream = owner.lock();
+              stream ? Destroyer<cudaFreeAsync>{}(freed, stream->get()) : Destroyer<cudaFree>{}(freed);
+            }};
   }
 
-  /// Waits for the copy: the caller may reuse host memory at once, even if it is pinned.
+  /// Does not wait for the copy, but is done with `host`.
   template <class T>
-  void copy(const T* from, Size count, T* to, cudaMemcpyKind direction) const {
-    stream_.refuse_during_capture("upload or download");
-    if (count > 0) MRC_CUDA_CHECK(cudaMemcpyAsync(to, from, count * sizeof(T), direction, stream_.get()));
-    stream_.synchronize();
+  void upload(const T* host, Size count, T* data) {
+    stream_->refuse_during_capture("upload or download");
+    staging_.upload(stream_->get(), std::as_bytes(std::span(host, count)), reinterpret_cast<std::byte*>(data));
+  }
+
+  template <class T>
+  void download(const T* data, Size count, T* host) {
+    stream_->refuse_during_capture("upload or download");
+    const Size bytes = count * Size{sizeof(T)};
+    if (bytes > 0) MRC_CUDA_CHECK(cudaMemcpyAsync(host, data, bytes, cudaMemcpyDeviceToHost, stream_->get()));
+    stream_->synchronize();
+    staging_.rewind();
   }
 
   template <class T>
   void fill_bytes(T* data, Size count, int byte) const {
-    if (count > 0) MRC_CUDA_CHECK(cudaMemsetAsync(data, byte, count * sizeof(T), stream_.get()));
+    if (count > 0) MRC_CUDA_CHECK(cudaMemsetAsync(data, byte, count * sizeof(T), stream_->get()));
   }
 
  private:
-  [[noreturn]] static void throw_exhausted(Size bytes) {
+  [[noreturn]] void throw_exhausted(Size bytes) const {
     forget_failure();
+    stream_->synchronize();
+    MRC_CUDA_CHECK(cudaMemPoolTrimTo(pool_.get(), 0));
     constexpr Size mebibyte = Size{1} << 20;
     std::size_t available = 0, total = 0;
     MRC_CUDA_CHECK(cudaMemGetInfo(&available, &total));
@@ -52,7 +81,9 @@ class DeviceMemory {
                          " MiB are free"));
   }
 
-  const Stream& stream_;
+  std::shared_ptr<const Stream> stream_;
+  Owned<cudaMemPool_t, cudaMemPoolDestroy> pool_;
+  Staging staging_;
 };
 
 /// A stack of buffers that only ever grow, so work that is repeated allocates the first time alone.

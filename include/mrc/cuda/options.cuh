@@ -19,6 +19,7 @@ struct CudaOptions {
   std::optional<cudaStream_t> stream{};  ///< The application's, which must outlive the context. Otherwise it owns one.
   bool tf32 = false;                     ///< Lets cuBLAS round the factors of dense products to 10 bits.
   CudaSwitchovers switchovers{};
+  int threads = 0;  ///< For work on the host, such as drawing a batch. 0 means one per core.
 };
 
 }  // namespace mrc

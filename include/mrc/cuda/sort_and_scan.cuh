@@ -59,9 +59,9 @@ class Marks {
   /// How many of the items from `begin` up to `end` are marked.
   __device__ Index between(Size begin, Size end) const { return static_cast<Index>(values_[end] - values_[begin]); }
 
-  Size download_total(const Machine& machine) const {
+  Size download_total(Machine& machine) const {
     unsigned total = 0;
-    machine.memory().copy(values_ + count_, 1, &total, cudaMemcpyDeviceToHost);
+    machine.memory().download(values_ + count_, 1, &total);
     return total;
   }
 

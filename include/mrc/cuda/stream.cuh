@@ -13,10 +13,9 @@ namespace mrc::detail::gpu {
 
 template <auto destroy>
 struct Destroyer {
-  template <class Handle>
-  void operator()(Handle handle) const {
+  void operator()(auto... handles) const {
     // A destructor has nobody to tell, and a lasting fault fails the next call.
-    if (static_cast<int>(destroy(handle)) != 0) forget_failure();
+    if (static_cast<int>(destroy(handles...)) != 0) forget_failure();
   }
 };
 
@@ -27,10 +26,8 @@ using Owned = std::unique_ptr<std::remove_pointer_t<Handle>, Destroyer<destroy>>
 class Stream {
  public:
   explicit Stream(std::optional<cudaStream_t> borrowed) {
-    cudaStream_t own = nullptr;
-    MRC_CUDA_CHECK(cudaStreamCreateWithFlags(&own, cudaStreamNonBlocking));
-    own_.reset(own);
-    current_ = borrowed.value_or(own);
+    MRC_CUDA_CHECK(cudaStreamCreateWithFlags(std::out_ptr(own_), cudaStreamNonBlocking));
+    current_ = borrowed.value_or(own_.get());
   }
 
   /// Where work goes now.
@@ -101,10 +98,7 @@ class Stream {
       if (update != cudaErrorGraphExecUpdateFailure) return MRC_CUDA_CHECK(update);
       forget_failure();
     }
-    executable_.reset();
-    cudaGraphExec_t executable = nullptr;
-    MRC_CUDA_CHECK(cudaGraphInstantiate(&executable, graph, 0));
-    executable_.reset(executable);
+    MRC_CUDA_CHECK(cudaGraphInstantiate(std::out_ptr(executable_), graph, 0));
   }
 
   Owned<cudaStream_t, cudaStreamDestroy> own_;

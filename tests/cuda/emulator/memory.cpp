@@ -6,20 +6,59 @@
 #include <algorithm>
 #include <cstdlib>
 #include <map>
+#include <memory>
 
 #include "state.hpp"
+
+/// Only the books of a pool. Each allocation is still one of its own, so that the sanitizers guard its ends.
+struct EmulatedPool {
+  std::size_t used = 0, held = 0;
+};
 
 namespace mrc::emulator {
 namespace {
 
-std::map<std::uintptr_t, std::size_t> allocations;
+struct Allocation {
+  std::size_t bytes;
+  std::shared_ptr<EmulatedPool> pool;
+};
+
+std::map<std::uintptr_t, Allocation> allocations;
+std::map<cudaMemPool_t, std::shared_ptr<EmulatedPool>> pools;
 
 bool allocated(std::uintptr_t address, std::size_t bytes) {
   const DeviceLock device;
   auto after = allocations.upper_bound(address);
   if (after == allocations.begin()) return false;
-  const auto& [first, size] = *--after;
-  return address - first + bytes <= size;
+  const auto& [first, allocation] = *--after;
+  return address - first + bytes <= allocation.bytes;
+}
+
+cudaError_t allocate(void** data, std::size_t bytes, const std::shared_ptr<EmulatedPool>& pool) {
+  const DeviceLock device;
+  if (const cudaError_t error = refuse_in_capture()) return error;
+  std::size_t available = 0, total = 0;
+  cudaMemGetInfo(&available, &total);
+  if (bytes > available || posix_memalign(data, 256, bytes) != 0) return fail(cudaErrorMemoryAllocation);
+  poison(*data, bytes);
+  allocations[reinterpret_cast<std::uintptr_t>(*data)] = {bytes, pool};
+  device.counters.bytes_in_use += static_cast<std::int64_t>(bytes);
+  if (pool == nullptr || pool->used + bytes > pool->held) ++device.counters.allocations;
+  if (pool != nullptr) pool->held = std::max(pool->held, pool->used += bytes);
+  return cudaSuccess;
+}
+
+/// Takes an allocation off the books at once, and returns the work that frees it.
+Work retire(void* data) {
+  const auto found = allocations.find(reinterpret_cast<std::uintptr_t>(data));
+  if (found == allocations.end()) fault("memory was freed that was not allocated");
+  const auto& [bytes, pool] = found->second;
+  DeviceLock().counters.bytes_in_use -= static_cast<std::int64_t>(bytes);
+  if (pool != nullptr) pool->used -= bytes;
+  return [=] {
+    allocations.erase(found);
+    std::free(data);
+  };
 }
 
 }  // namespace
@@ -47,27 +86,61 @@ cudaError_t cudaMemGetInfo(std::size_t* available, std::size_t* total) {
   return cudaSuccess;
 }
 
-cudaError_t cudaMalloc(void** data, std::size_t bytes) {
-  const DeviceLock device;
-  if (const cudaError_t error = refuse_in_capture()) return error;
-  std::size_t available = 0, total = 0;
-  cudaMemGetInfo(&available, &total);
-  if (bytes > available || posix_memalign(data, 256, bytes) != 0) return fail(cudaErrorMemoryAllocation);
-  poison(*data, bytes);
-  allocations[reinterpret_cast<std::uintptr_t>(*data)] = bytes;
-  ++device.counters.allocations;
-  device.counters.bytes_in_use += static_cast<std::int64_t>(bytes);
-  return cudaSuccess;
-}
+cudaError_t cudaMalloc(void** data, std::size_t bytes) { return allocate(data, bytes, nullptr); }
 
+/// As on a GPU, it does not wait for the users of a pool's memory.
 cudaError_t cudaFree(void* data) {
   const DeviceLock device;
   if (const cudaError_t error = refuse_in_capture()) return error;
-  run_all_queues();
-  const auto allocation = allocations.find(reinterpret_cast<std::uintptr_t>(data));
-  if (allocation == allocations.end()) fault("cudaFree of memory that cudaMalloc did not return");
-  device.counters.bytes_in_use -= static_cast<std::int64_t>(allocation->second);
-  allocations.erase(allocation);
+  if (allocations.at(reinterpret_cast<std::uintptr_t>(data)).pool == nullptr) run_all_queues();
+  retire(data)();
+  return cudaSuccess;
+}
+
+cudaError_t cudaMemPoolCreate(cudaMemPool_t* pool, const cudaMemPoolProps* /*properties*/) {
+  const DeviceLock device;
+  const auto created = std::make_shared<EmulatedPool>();
+  *pool = created.get();
+  pools[*pool] = created;
+  return cudaSuccess;
+}
+
+cudaError_t cudaMemPoolSetAttribute(cudaMemPool_t /*pool*/, cudaMemPoolAttr /*attribute*/, void* /*value*/) {
+  return cudaSuccess;
+}
+
+cudaError_t cudaMemPoolTrimTo(cudaMemPool_t pool, std::size_t bytes) {
+  const DeviceLock device;
+  pool->held = std::max(pool->used, std::min(pool->held, bytes));
+  return cudaSuccess;
+}
+
+cudaError_t cudaMemPoolDestroy(cudaMemPool_t pool) {
+  const DeviceLock device;
+  pools.erase(pool);
+  return cudaSuccess;
+}
+
+cudaError_t cudaMallocFromPoolAsync(void** data, std::size_t bytes, cudaMemPool_t pool, cudaStream_t /*stream*/) {
+  const DeviceLock device;
+  return allocate(data, bytes, pools.at(pool));
+}
+
+cudaError_t cudaFreeAsync(void* data, cudaStream_t stream) {
+  const DeviceLock device;
+  if (const cudaError_t error = refuse_in_capture()) return error;
+  return enqueue(stream, retire(data), Counted::no);
+}
+
+cudaError_t cudaHostAlloc(void** data, std::size_t bytes, unsigned /*flags*/) {
+  const DeviceLock device;
+  if (const cudaError_t error = refuse_in_capture()) return error;
+  ++device.counters.allocations;
+  *data = std::malloc(bytes);
+  return cudaSuccess;
+}
+
+cudaError_t cudaFreeHost(void* data) {
   std::free(data);
   return cudaSuccess;
 }
@@ -76,6 +149,7 @@ cudaError_t cudaFree(void* data) {
 cudaError_t cudaMemcpyAsync(void* to, const void* from, std::size_t bytes, cudaMemcpyKind kind, cudaStream_t stream) {
   const bool upload = kind == cudaMemcpyHostToDevice;
   if (!on_device(upload ? to : from, bytes) || on_device(upload ? from : to, 1)) return fail(cudaErrorInvalidValue);
+  DeviceLock().counters.bytes_copied += static_cast<std::int64_t>(bytes);
   return enqueue(stream, [=] { std::memcpy(to, from, bytes); });
 }
 

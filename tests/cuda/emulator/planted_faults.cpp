@@ -62,12 +62,11 @@ bool computes_right_answer(Fault fault, emulator::Order order) {
   Machine machine({});
   const Buffer<float> in(machine.memory(), count), out(machine.memory(), count);
   std::vector<float> values(count, 1);
-  machine.memory().copy(values.data(), count - (fault == Fault::unwritten_global ? 1 : 0), in.data(),
-                        cudaMemcpyHostToDevice);
+  machine.memory().upload(values.data(), count - (fault == Fault::unwritten_global ? 1 : 0), in.data());
   const Grid grid{blocks, threads, sizeof(Mailboxes) / (fault == Fault::shared_overrun ? 2 : 1)};
   machine.launch(swap_and_add_kernel, grid, fault, fault == Fault::host_pointer ? values.data() : in.data(),
                  out.data());
-  machine.memory().copy(out.data(), count, values.data(), cudaMemcpyDeviceToHost);
+  machine.memory().download(out.data(), count, values.data());
   return values == std::vector<float>(count, warp_lanes);
 }
 

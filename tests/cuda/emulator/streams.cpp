@@ -1,6 +1,7 @@
 // Streams, launches and graphs. A graph keeps copies of its launches' arguments, so a value frozen by capture shows.
 
 #include <algorithm>
+#include <deque>
 #include <list>
 #include <memory>
 #include <thread>
@@ -11,7 +12,7 @@
 using namespace mrc::emulator;
 
 struct EmulatedGraph {
-  std::vector<Work> nodes;
+  std::deque<Work> nodes;
 };
 
 struct EmulatedExecutable {
@@ -19,7 +20,8 @@ struct EmulatedExecutable {
 };
 
 struct EmulatedStream {
-  std::vector<Work> queue;
+  std::deque<Work> queue;
+  std::size_t done = 0;  ///< Items that have left the queue.
   cudaStreamCaptureStatus capture = cudaStreamCaptureStatusNone;
   std::thread::id capturing_thread;
   EmulatedGraph recording;
@@ -31,9 +33,20 @@ struct EmulatedStream {
     return fail(cudaErrorStreamCaptureUnsupported);
   }
 
-  void run_queue() {
-    for (const Work& work : std::exchange(queue, {})) work();
+  std::size_t issued() const { return done + queue.size(); }
+
+  void run_until(std::size_t position) {
+    for (; done < position; ++done) {
+      queue.front()();
+      queue.pop_front();
+    }
   }
+  void run_queue() { run_until(issued()); }
+};
+
+struct EmulatedEvent {
+  EmulatedStream* stream = nullptr;
+  std::size_t position = 0;
 };
 
 namespace {
@@ -59,8 +72,9 @@ void run_all_queues() {
   for (EmulatedStream& stream : streams) stream.run_queue();
 }
 
-cudaError_t enqueue(cudaStream_t stream, Work work) {
+cudaError_t enqueue(cudaStream_t stream, Work work, Counted counted) {
   const DeviceLock device;
+  if (counted == Counted::as_launch) ++device.counters.launches;
   EmulatedStream& target = resolve(stream);
   if (target.capture == cudaStreamCaptureStatusInvalidated) return fail(cudaErrorStreamCaptureInvalidated);
   (target.capturing() ? target.recording.nodes : target.queue).push_back(std::move(work));
@@ -99,7 +113,32 @@ cudaError_t cudaStreamSynchronize(cudaStream_t stream) {
   const DeviceLock device;
   if (resolve(stream).capturing()) return stream->spoil_capture();
   if (const cudaError_t error = refuse_in_capture()) return error;
+  ++device.counters.waits;
   resolve(stream).run_queue();
+  return cudaSuccess;
+}
+
+cudaError_t cudaEventCreateWithFlags(cudaEvent_t* event, unsigned /*flags*/) {
+  *event = new EmulatedEvent;
+  return cudaSuccess;
+}
+
+cudaError_t cudaEventRecord(cudaEvent_t event, cudaStream_t stream) {
+  const DeviceLock device;
+  *event = {&resolve(stream), resolve(stream).issued()};
+  return cudaSuccess;
+}
+
+cudaError_t cudaEventSynchronize(cudaEvent_t event) {
+  const DeviceLock device;
+  if (event->stream == nullptr || event->stream->done >= event->position) return cudaSuccess;
+  ++device.counters.waits;
+  event->stream->run_until(event->position);
+  return cudaSuccess;
+}
+
+cudaError_t cudaEventDestroy(cudaEvent_t event) {
+  delete event;
   return cudaSuccess;
 }
 

@@ -14,7 +14,7 @@ inline cudaError_t with_storage(void* storage, std::size_t& bytes, std::int64_t 
     return cudaSuccess;
   }
   if (bytes < needed || !on_device(storage, needed)) return cudaErrorInvalidValue;
-  enqueue(stream, [=] { poison(storage, needed); });
+  enqueue(stream, [=] { poison(storage, needed); }, Counted::no);
   enqueue(stream, std::move(work));
   return cudaPeekAtLastError();  // Like CUB, this also reports an earlier failure that nobody has read.
 }

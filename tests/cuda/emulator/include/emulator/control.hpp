@@ -20,7 +20,10 @@ struct Settings {
 };
 
 struct Counters {
-  std::int64_t allocations = 0;
+  std::int64_t launches = 0;  ///< Kernels, fills and copies queued or recorded. A call of CUB or cuBLAS counts as one.
+  std::int64_t waits = 0;
+  std::int64_t bytes_copied = 0;
+  std::int64_t allocations = 0;  ///< Those that reach the driver, and not those that a pool serves from what it holds.
   std::int64_t bytes_in_use = 0;
   std::int64_t graph_instantiations = 0;
   std::int64_t graph_launches = 0;
