@@ -42,6 +42,7 @@ TEST_CASE("CUDA chamfer agrees with the CPU", "[cuda]") {
                                    {{32}, {7}, kind, false, true},
                                    {{127}, {128}, kind, false, false},
                                    {{129}, {257}, kind},
+                                   {{5, Scene::lattice}, {2051, Scene::lattice}, kind},
                                    {{140, Scene::lattice}, {150, Scene::lattice}, kind},
                                    {{40, Scene::coincident}, {40, Scene::coincident}, kind},
                                    {{60, Scene::spoilt}, {50, Scene::spoilt}, kind},

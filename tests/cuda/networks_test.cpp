@@ -64,6 +64,9 @@ TEST_CASE("CUDA Adam agrees with the CPU", "[cuda]") {
   check_all<DescentCase>(cuda, {{0, 3, 0}, {1, 1, 0}, {70, 3, 0.5F}, {9, 33, 0}, {3, 513, 0.5F}});
   check_all<DescentThroughCase>(cuda, {
                                           {{.rows = 1, .depth = 1, .cols = 1}},
+                                          {{.rows = 3, .depth = 5, .cols = 257}},
+                                          {{.rows = 32, .depth = 3, .cols = 33}},
+                                          {{.rows = 33, .depth = 3, .cols = 33}},
                                           {{.rows = 1, .depth = 32, .cols = 128, .groups = 4, .sharing = 2}},
                                           {{.rows = 3, .depth = 33, .cols = 129, .groups = 3}},
                                           {{.rows = 64, .depth = 5, .cols = 31, .groups = 6, .sharing = 3}},

@@ -1,11 +1,12 @@
 #pragma once
 
-// The branching upsampler's backward pass and Adam update. Weights and second moments are read once and written once,
+// A product's backward pass and Adam update. Weights and second moments are read once and written once,
 // and the weights' gradient exists only in registers.
 
 #include "mrc/core/descent.hpp"
 #include "mrc/cuda/dense/operands.cuh"
 #include "mrc/cuda/machine.cuh"
+#include "mrc/cuda/shared_memory.cuh"
 
 namespace mrc::detail::gpu {
 
@@ -125,8 +126,56 @@ __global__ void __launch_bounds__(block_threads)
   idle ? band.skip() : band.descend(gradient);
 }
 
+/// For one group of at most `most_rows` rows, whose weights are too few to fill the GPU in bands. A block owns one row
+/// of the weights. Its warps first share the rows of the gradient, and then its threads share the columns.
+template <int most_rows>
+__global__ void __launch_bounds__(block_threads)
+    descend_through_row_kernel(Product<float> p, Descent<float> descent, const float* gradients, float* a_gradient) {
+  constexpr int warps = block_threads / warp_lanes;
+  static_assert(warps <= most_rows);
+  auto& sums = shared_memory<float[most_rows]>();
+  const Size k = block_in_grid();
+  float *const weights = descent.weights.data + k * p.cols, *const second_moments = descent.second_moment + k * p.cols;
+  const float idle_steps = descent.idle_steps[k];
+  const int rows = static_cast<int>(p.rows), slices = rows < warps ? warps / rows : 1;
+  bool moved = false;
+  for (int part = warp_in_block(); part < rows * slices; part += warps) {
+    const float* const gradient = gradients + part / slices * p.cols;
+    float sum = 0;
+    MRC_CUDA_UNROLL_BY_8
+    for (Size col = part % slices * warp_lanes + lane_in_warp(); col < p.cols; col += Size{slices} * warp_lanes) {
+      sum += weights[col] * gradient[col];
+      moved |= gradient[col] != 0;
+    }
+    sum = warp_sum(sum);
+    if (lane_in_warp() == 0) sums[part] = sum;
+  }
+  const bool idle = __syncthreads_or(moved) == 0;  // The sums are in place, and the old weights have been read.
+  if (const int row = thread_in_block(); row < rows) {
+    float sum = 0;
+    for (int slice = 0; slice < slices; ++slice) sum += sums[row * slices + slice];
+    a_gradient[row * p.depth + k] = idle ? 0 : sum;
+  }
+  if (thread_in_block() == 0) descent.idle_steps[k] = idle ? idle_steps + 1 : 0;
+  if (idle) return;
+  const AdamRule<float> rule(descent, idle_steps);
+  for (Size col = thread_in_block(); col < p.cols; col += block_threads) {
+    float weight = weights[col], second_moment = second_moments[col], gradient = 0;
+    MRC_CUDA_UNROLL_BY_8
+    for (int row = 0; row < rows; ++row) gradient += p.a[row * p.depth + k] * gradients[row * p.cols + col];
+    rule.apply(weight, second_moment, gradient, gradient);
+    weights[col] = weight;
+    second_moments[col] = second_moment;
+  }
+}
+
 inline void descend_through(Machine& machine, const Product<float>& p, const Descent<float>& descent,
                             const float* gradient, float* a_gradient) {
+  constexpr int most_rows = 32;
+  if (p.groups == 1 && p.rows >= 1 && p.rows <= most_rows) {
+    const Grid grid{p.depth, block_threads, sizeof(float[most_rows])};
+    return machine.launch(descend_through_row_kernel<most_rows>, grid, p, descent, gradient, a_gradient);
+  }
   using Band = WeightBand<4, 4>;
   const Grid grid{p.groups * ceil_div(p.depth, Band::block_rows)};
   machine.launch(descend_through_kernel<Band>, grid, p, descent, gradient, a_gradient);

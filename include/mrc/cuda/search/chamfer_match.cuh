@@ -7,122 +7,138 @@
 
 namespace mrc::detail::gpu {
 
+using FixedPoint = unsigned long long;  // Two's complement; atomicAdd has no signed form.
+
 struct ChamferSide {
   Points<float> points;
   NeighbourArrays<float> matches;
   float* gradient;
-  Size first;  ///< Where this side begins in an array with an entry for each point of both.
-
-  MRC_HOST_DEVICE Size total() const { return points.clouds * points.size; }
+  FixedPoint* pulls;  ///< With `gradient`: for each coordinate, the sum of the other side's pulls.
 };
 
-template <class Function>
-struct OnBothSides {
-  ChamferSide a, b;
-  Function function;
+/// Writes a point's match, and clears the sum that the other side's pulls on it will be added to.
+struct WriteMatch {
+  NeighbourArrays<float> matches;
+  FixedPoint* pulls;
 
-  __device__ void operator()(Size i) const { i < b.first ? function(a, b, i) : function(b, a, i - b.first); }
+  __device__ void operator()(Size cloud, Size point, Rank rank) const {
+    WriteNeighbour{matches}(cloud, point, rank);
+    for (int axis = 0; axis < 3 && pulls != nullptr; ++axis) pulls[point * 3 + axis] = 0;
+  }
 };
 
-/// Calls function(side, other side, point within the side's batch) in one launch, a thread for each point.
-template <class Function>
-void for_both_sides(Machine& machine, const ChamferSide& a, const ChamferSide& b, const Function& function) {
-  for_each(machine, OnBothSides<Function>{a, b, function}, a.total() + b.total());
-}
-
+/// The points of the other side that a block has in shared memory, in runs that a lane loads whole.
 struct MatchTile {
-  static constexpr int run = 8, runs = 16, points = run * runs;
-  static_assert(runs * runs == block_threads && 2 * points == block_threads);
+  static constexpr int run = 4, points = 2048;
+  struct alignas(16) Run {
+    Xyz at[run];
+  };
 
-  Xyz at[2][points];
-  float nearest[2][points][runs + 1];  ///< To each run of the other side. The spare column avoids bank conflicts.
+  Run runs[points / run];
 };
 
-/// A block owns 128 points of each side, and a thread the 64 pairs between a run of 8 from each. Each distance serves
-/// both directions. Only minima are kept, which saves a third of the work, so a rank names a run's first point.
-template <class Tile>
-__global__ void __launch_bounds__(block_threads) match_tiles_kernel(ChamferSide a, ChamferSide b, Rank* ranks) {
-  auto& tile = shared_memory<Tile>();
-  const auto a_tiles = static_cast<unsigned>(ceil_div(a.points.size, Tile::points));
-  const auto b_tiles = static_cast<unsigned>(ceil_div(b.points.size, Tile::points));
-  const Size cloud = blockIdx.x / b_tiles / a_tiles;
-  const Size a_first = Size{blockIdx.x / b_tiles % a_tiles} * Tile::points;
-  const Size b_first = Size{blockIdx.x % b_tiles} * Tile::points;
-  const CloudView a_view(a.points, cloud), b_view(b.points, cloud);
-  if (a_first >= a_view.length() || b_first >= b_view.length()) return;
+/// A warp's queries, and the nearest run that each lane has seen. Keeping only a run's minimum saves a fifth of the
+/// work; which point of the winning run it was is found at the end.
+class NearestRuns {
+ public:
+  static constexpr int queries = 4, block_queries = queries * (block_threads / warp_lanes);
 
-  const int side = thread_in_block() / Tile::points, own = thread_in_block() % Tile::points;
-  tile.at[side][own] = side == 0 ? a_view[a_first + own] : b_view[b_first + own];
-  __syncthreads();  // The points are in place.
-
-  const int a_run = thread_in_block() / Tile::runs, b_run = thread_in_block() % Tile::runs;
-  Xyz b_points[Tile::run];
-  float b_nearest[Tile::run];
-  MRC_CUDA_UNROLL
-  for (int j = 0; j < Tile::run; ++j) {
-    b_points[j] = tile.at[1][b_run * Tile::run + j];
-    b_nearest[j] = infinity;
-  }
-  MRC_CUDA_UNROLL
-  for (int i = 0; i < Tile::run; ++i) {
-    const Xyz a_point = tile.at[0][a_run * Tile::run + i];
-    float a_nearest = infinity;
+  __device__ NearestRuns(const CloudView& view, Size first) {
     MRC_CUDA_UNROLL
-    for (int j = 0; j < Tile::run; ++j) {
-      const float distance = squared_distance(a_point, b_points[j]);
-      a_nearest = fminf(a_nearest, distance);
-      b_nearest[j] = fminf(b_nearest[j], distance);
+    for (int i = 0; i < queries; ++i) {
+      queries_[i] = view[first + i];
+      distances_[i] = infinity;
+      firsts_[i] = 0;
     }
-    tile.nearest[0][a_run * Tile::run + i][b_run] = a_nearest;
   }
-  MRC_CUDA_UNROLL
-  for (int j = 0; j < Tile::run; ++j) tile.nearest[1][b_run * Tile::run + j][a_run] = b_nearest[j];
-  __syncthreads();  // Every run's minimum is in place.
 
-  Rank best = last_rank;
-  MRC_CUDA_UNROLL
-  for (int run = 0; run < Tile::runs; ++run) {
-    best = min(best, nearest_first(tile.nearest[side][own][run], (side == 0 ? b_first : a_first) + run * Tile::run));
+  __device__ void offer(const MatchTile::Run run, Index first) {
+    MRC_CUDA_UNROLL
+    for (int i = 0; i < queries; ++i) {
+      float nearest = distances_[i];
+      MRC_CUDA_UNROLL
+      for (const Xyz point : run.at) nearest = fminf(nearest, squared_distance(queries_[i], point));
+      if (nearest < distances_[i]) firsts_[i] = first;
+      distances_[i] = nearest;
+    }
   }
-  const Size first = side == 0 ? cloud * a.points.size + a_first : b.first + cloud * b.points.size + b_first;
-  if (best < unmatched) atomicMin(ranks + first + own, best);
+
+  /// Lane i receives the match of query i.
+  __device__ Rank match(const CloudView& others) const {
+    Xyz query = nowhere();
+    Size first = 0;
+    MRC_CUDA_UNROLL
+    for (int i = 0; i < queries; ++i) {
+      const Rank run = warp_min(nearest_first(distances_[i], firsts_[i]));
+      if (i != lane_in_warp()) continue;
+      query = queries_[i];
+      first = index_of(run);
+    }
+    Rank best = last_rank;
+    MRC_CUDA_UNROLL
+    for (int i = 0; i < MatchTile::run; ++i) {
+      best = min(best, nearest_first(squared_distance(query, others[first + i]), first + i));
+    }
+    return best;
+  }
+
+ private:
+  Xyz queries_[queries];
+  float distances_[queries];
+  Index firsts_[queries];
+};
+
+MRC_HOST_DEVICE inline Size match_blocks(const ChamferSide& side) {
+  return ceil_div(side.points.size, NearestRuns::block_queries);
 }
 
-/// Finds which point of the winning run is the match.
-struct ResolveMatch {
-  const Rank* ranks;
-
-  __device__ void operator()(const ChamferSide& from, const ChamferSide& to, Size i) const {
-    const Size cloud = i / from.points.size;
-    const Rank run = ranks[from.first + i];
-    Rank best = last_rank;
-    if (run < unmatched) {
-      const Xyz point = CloudView(from.points, cloud)[i % from.points.size];
-      const CloudView others(to.points, cloud);
-      MRC_CUDA_UNROLL
-      for (Size offset = 0; offset < MatchTile::run; ++offset) {
-        const Size other = index_of(run) + offset;
-        best = min(best, nearest_first(squared_distance(point, others[other]), other));
-      }
+__device__ inline void match_queries(const ChamferSide& from, const ChamferSide& to, Size cloud, Size block) {
+  auto& tile = shared_memory<MatchTile>();
+  const CloudView own(from.points, cloud), others(to.points, cloud);
+  const Size first_query = block * NearestRuns::block_queries + Size{warp_in_block()} * NearestRuns::queries;
+  const Size length = block * NearestRuns::block_queries < own.length() ? others.length() : 0;
+  NearestRuns nearest(own, first_query);
+  for (Size first = 0; first < length; first += MatchTile::points) {
+    MRC_CUDA_UNROLL
+    for (int pass = 0; pass < MatchTile::points / block_threads; ++pass) {
+      const int i = pass * block_threads + thread_in_block();
+      tile.runs[i / MatchTile::run].at[i % MatchTile::run] = others[first + i];
     }
-    WriteNeighbour{from.matches}(cloud, i, best);
+    __syncthreads();  // The tile is in place.
+    const auto runs = static_cast<int>(ceil_div(min(length - first, Size{MatchTile::points}), MatchTile::run));
+    for (int run = lane_in_warp(); run < runs; run += warp_lanes) {
+      nearest.offer(tile.runs[run], static_cast<Index>(first) + run * MatchTile::run);
+    }
+    __syncthreads();  // Nobody still reads it.
   }
-};
+  const Rank match = nearest.match(others);
+  const Size query = first_query + lane_in_warp();
+  if (lane_in_warp() < NearestRuns::queries && query < from.points.size) {
+    WriteMatch{from.matches, from.pulls}(cloud, cloud * from.points.size + query, match);
+  }
+}
+
+/// A block owns 32 points of either side, a warp 4 of them, and a lane every 32nd run of the other side. So no two
+/// blocks share a result, and two clouds of 2048 points fill 128 multiprocessors.
+template <int threads>
+__global__ void __launch_bounds__(threads) match_kernel(ChamferSide a, ChamferSide b) {
+  const auto a_blocks = static_cast<unsigned>(match_blocks(a)),
+             both = a_blocks + static_cast<unsigned>(match_blocks(b));
+  const unsigned cloud = blockIdx.x / both, block = blockIdx.x % both;
+  block < a_blocks ? match_queries(a, b, cloud, block) : match_queries(b, a, cloud, block - a_blocks);
+}
 
 inline void match_sides(Machine& machine, const ChamferSide& a, const ChamferSide& b) {
-  Scratch scratch = machine.scratch();
-  if (worth_indexing(machine, a.points.size, b.points.size)) {
-    const SpatialIndex a_index = build_index(machine, scratch, a.points);
-    const SpatialIndex b_index = build_index(machine, scratch, b.points);
-    find_neighbours(machine, a.points, a_index.points, 1, IndexedSearch{b_index}, WriteNeighbour{a.matches});
-    find_neighbours(machine, b.points, b_index.points, 1, IndexedSearch{a_index}, WriteNeighbour{b.matches});
-    return;
+  if (!worth_indexing(machine, a.points.size, b.points.size) &&
+      !worth_indexing(machine, b.points.size, a.points.size)) {
+    const Size blocks = a.points.clouds * (match_blocks(a) + match_blocks(b));
+    return machine.launch(match_kernel<block_threads>, {blocks, block_threads, sizeof(MatchTile)}, a, b);
   }
-  auto* const ranks = scratch.take_filled<Rank>(a.total() + b.total(), last_rank_byte);
-  const Size tiles = ceil_div(a.points.size, MatchTile::points) * ceil_div(b.points.size, MatchTile::points);
-  machine.launch(match_tiles_kernel<MatchTile>, {a.points.clouds * tiles, block_threads, sizeof(MatchTile)}, a, b,
-                 ranks);
-  for_both_sides(machine, a, b, ResolveMatch{ranks});
+  Scratch scratch = machine.scratch();
+  const SpatialIndex a_index = build_index(machine, scratch, a.points);
+  const SpatialIndex b_index = build_index(machine, scratch, b.points);
+  find_neighbours(machine, a.points, a_index.points, 1, IndexedSearch{b_index}, WriteMatch{a.matches, a.pulls});
+  find_neighbours(machine, b.points, b_index.points, 1, IndexedSearch{a_index}, WriteMatch{b.matches, b.pulls});
 }
 
 }  // namespace mrc::detail::gpu

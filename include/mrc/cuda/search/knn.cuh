@@ -51,17 +51,19 @@ void find_neighbours(Machine& machine, const Points<float>& queries, const Index
   for_each_warp(machine, find, queries.clouds * queries.size);
 }
 
+/// Fewer queries than this leave a large GPU partly idle, and take no less time.
+inline constexpr Size concurrent_queries = 4096;
+
 inline bool worth_indexing(const Machine& machine, Size queries, Size references) {
-  return queries * references >= std::max<Size>(machine.switchovers().indexed_search, 1);
+  const Size pairs = std::max(queries, concurrent_queries) * references;
+  return queries > 0 && references > 0 && pairs >= machine.switchovers().indexed_search;
 }
 
 template <class Output>
 void search_batch(Machine& machine, const Points<float>& queries, const Points<float>& references, Size k,
                   const Output& output) {
   if (queries.clouds * queries.size == 0) return;
-  // Fewer queries than this leave a large GPU partly idle, and take no less time.
-  constexpr Size concurrent_queries = 4096;
-  if (!worth_indexing(machine, std::max(queries.size, concurrent_queries), references.size)) {
+  if (!worth_indexing(machine, queries.size, references.size)) {
     return find_neighbours(machine, queries, nullptr, k, ExhaustiveSearch{references}, output);
   }
   Scratch scratch = machine.scratch();
