@@ -28,7 +28,7 @@ TEST_CASE("running out of scratch memory is a clear error that leaks nothing", "
     const KnnCase too_large{{1}, {30'000}, 1};
     const ProductCase needs_workspace{{.rows = 20, .depth = 20, .cols = 20}};
     CHECK_THROWS_WITH(needs_workspace(cuda),
-                      "CUDA: out of device memory: 32 MiB more are needed, and 0 of 1 MiB are free");
+                      "CUDA: out of device memory: 1 MiB more are needed, and 0 of 1 MiB are free");
     CHECK_THROWS_WITH(too_large(cuda), Catch::StartsWith("CUDA: out of device memory"));
     check_agrees(cuda, KnnCase{{3}, {50}, 2});
   }
@@ -67,6 +67,40 @@ TEST_CASE("warm inversion steps allocate nothing and reuse one graph", "[cuda]")
   CHECK(counters().allocations == warm.allocations);
   CHECK(counters().graph_instantiations == warm.graph_instantiations);
   CHECK(counters().graph_launches == warm.graph_launches + 2);
+}
+
+TEST_CASE("a graph orders only the operations that share memory, or that do not say what they touch", "[cuda]") {
+  Cuda cuda;
+  const auto values = to_backend(cuda, std::vector<float>{0, 0, 0, 0, 0, 0});
+  const auto add_one = [&](Size from, Size to) { cuda.map(AddOne{}, 2, values.data() + to, values.data() + from); };
+  const auto depth_of = [&](const auto& second) {
+    cuda.replay(2, [&] {
+      add_one(0, 2);
+      second();
+    });
+    return counters().graph_depth;
+  };
+  CHECK(depth_of([&] { add_one(0, 4); }) == 1);
+  CHECK(depth_of([&] { add_one(2, 4); }) == 2);
+  CHECK(depth_of([&] { add_one(4, 0); }) == 2);
+  CHECK(depth_of([&] { add_one(0, 3); }) == 2);
+  CHECK(depth_of([&] {
+          cuda.clear(values.data() + 4, 1);
+          add_one(0, 4);
+        }) == 3);
+}
+
+TEST_CASE("the paper's inversion step stays within its budget of nodes", "[cuda]") {
+  Cuda cuda;
+  PaperSettings model = small_model();  // The paper's levels and layers, only narrower.
+  model.widths.assign(7, 4);
+  model.degrees = {1, 2, 2, 2, 2, 2, 3};
+  model.point_widths.assign(5, 17);
+  Inverter inverter(cuda, untrained_prior(cuda, model), {.candidates = 1});
+  inverter.start(carton_scan(fewest_points));
+  cuda.replay(2, [&] { inverter.step(); });
+  CHECK(counters().graph_nodes <= 457);
+  CHECK(counters().graph_depth <= 150);
 }
 
 TEST_CASE("uploading and freeing do not wait, and freed memory is used again", "[cuda]") {

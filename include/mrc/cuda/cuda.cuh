@@ -2,7 +2,6 @@
 
 #include <memory>
 #include <span>
-#include <utility>
 
 #include "mrc/core/backend.hpp"
 #include "mrc/cuda/dense/descend.cuh"
@@ -50,21 +49,33 @@ class Cuda {
   }
 
   void knn(const Points<float>& queries, const Points<float>& references, Size k, NeighbourArrays<float> out) {
-    detail::gpu::knn(*machine_, queries, references, k, out);
+    machine_->issue(Footprint().reads(queries).reads(references).writes(out, total(queries) * k), detail::gpu::knn,
+                    queries, references, k, out);
   }
   void chamfer(const Points<float>& a, const Points<float>& b, ChamferKind kind, const ChamferArrays<float>& out) {
-    detail::gpu::chamfer(*machine_, a, b, kind, out);
+    Footprint footprint;
+    footprint.reads(a).writes(out.a_to_b, total(a)).writes(out.a_gradient, 3 * total(a));
+    footprint.reads(b).writes(out.b_to_a, total(b)).writes(out.b_gradient, 3 * total(b));
+    machine_->issue(footprint.writes(out.losses, a.clouds), detail::gpu::chamfer, a, b, kind, out);
   }
   void knn_mask(const Points<float>& queries, const Points<float>& references, Size k, Index* kept, Index* lengths) {
-    detail::gpu::knn_mask(*machine_, queries, references, k, kept, lengths);
+    Footprint footprint;
+    footprint.reads(queries).reads(references).writes(kept, total(references)).writes(lengths, references.clouds);
+    machine_->issue(footprint, detail::gpu::knn_mask, queries, references, k, kept, lengths);
   }
   void farthest_points(const Points<float>& points, Size count, Index start, Index* out) {
-    detail::gpu::farthest_points(*machine_, {points, count, start, out});
+    machine_->issue(Footprint().reads(points).writes(out, points.clouds * count), detail::gpu::farthest_points,
+                    detail::gpu::Sampling{points, count, start, out});
   }
 
   template <class Function, class... Inputs>
   void map(Function function, Size count, float* out, const Inputs*... inputs) {
-    detail::gpu::map(*machine_, function, count, out, inputs...);
+    // A function that can hold a pointer may read anything.
+    if (alignof(Function) >= alignof(void*)) return detail::gpu::map(*machine_, function, count, out, inputs...);
+    Footprint footprint;
+    (footprint.reads(inputs, count), ...);
+    machine_->issue(footprint.writes(out, count), detail::gpu::map<Function, Inputs...>, function, count, out,
+                    inputs...);
   }
   template <class Function>
   void for_each(Function function, Size count) {
@@ -79,69 +90,87 @@ class Cuda {
     detail::gpu::for_each_row(*machine_, function, rows);
   }
 
-  /// Runs `step` once, which lets scratch memory grow, then records it as a graph and launches that for the rest.
-  /// Inside another recording, or if another thread spoils this one, it simply repeats the step.
   template <class Step>
   void replay(Size times, Step&& step) {
-    const FixedShapes fixed(fixed_shapes_);
-    if (times <= 0) return;
-    step();
-    if (times == 1 || (!machine_->stream().capturing() && machine_->stream().replay(times - 1, step))) return;
-    for (Size time = 1; time < times; ++time) step();
+    machine_->replay(times, step);
   }
 
-  void multiply(const Product<float>& product) { detail::gpu::multiply(*machine_, product); }
-  void repeat(Repetition shape, const float* in, float* out) { detail::gpu::repeat(*machine_, shape, in, out); }
-  void sum(Repetition shape, const float* in, float* out) { detail::gpu::sum(*machine_, shape, in, out); }
-  void gather(const RowChoice& choice, const float* in, float* out) { detail::gpu::gather(*machine_, choice, in, out); }
+  void multiply(const Product<float>& p) {
+    machine_->issue(Footprint().reads(p).writes(p.out, p.groups * p.rows * p.cols), detail::gpu::multiply, p);
+  }
+  void repeat(Repetition shape, const float* in, float* out) {
+    const Size once = shape.outer * shape.inner;
+    machine_->issue(Footprint().reads(in, once).writes(out, once * shape.times), detail::gpu::repeat, shape, in, out);
+  }
+  void sum(Repetition shape, const float* in, float* out) {
+    const Size once = shape.outer * shape.inner;
+    machine_->issue(Footprint().reads(in, once * shape.times).writes(out, once), detail::gpu::sum, shape, in, out);
+  }
+  void gather(const RowChoice& choice, const float* in, float* out) {
+    const Size width = choice.clouds * choice.cols;
+    machine_->issue(Footprint().reads(choice).reads(in, width * choice.size).writes(out, width * choice.count),
+                    detail::gpu::gather, choice, in, out);
+  }
   void scatter(const RowChoice& choice, const float* in, float* out) {
-    detail::gpu::scatter(*machine_, choice, in, out);
+    const Size width = choice.clouds * choice.cols;
+    machine_->issue(Footprint().reads(choice).reads(in, width * choice.count).writes(out, width * choice.size),
+                    detail::gpu::scatter, choice, in, out);
   }
 
   void descend(const Descent<float>& descent, const float* gradient) {
-    detail::gpu::descend(*machine_, descent, gradient);
+    machine_->issue(Footprint().reads(gradient, descent.weights.size()).writes(descent), detail::gpu::descend, descent,
+                    gradient);
   }
-  void descend_through(const Product<float>& product, const Descent<float>& descent, const float* gradient,
+  void descend_through(const Product<float>& p, const Descent<float>& descent, const float* gradient,
                        float* a_gradient) {
-    detail::gpu::descend_through(*machine_, product, descent, gradient, a_gradient);
+    const Size rows = p.groups * p.rows;
+    machine_->issue(
+        Footprint().reads(p).reads(gradient, rows * p.cols).writes(descent).writes(a_gradient, rows * p.depth),
+        detail::gpu::descend_through, p, descent, gradient, a_gradient);
   }
 
   void strongest_points(const Points<float>& points, std::span<const PointLayer<float>> layers, Index* strongest) {
-    detail::gpu::strongest_points(*machine_, points, layers, strongest);
+    Footprint footprint;
+    for (const PointLayer<float>& layer : layers) {
+      footprint.reads(layer.weights, layer.inputs * layer.outputs).reads(layer.bias, layer.outputs);
+    }
+    footprint.reads(points).writes(strongest, points.clouds * layers.back().outputs);
+    machine_->issue(footprint, detail::gpu::strongest_points, points, layers, strongest);
   }
   /// Merging repeats saves much of a batch's backward pass but needs the count read back, which a graph cannot do.
   Size list_winners(Size clouds, Size channels, Size size, const Index* strongest, Index* rows, Index* row_of) {
     const detail::gpu::WinnerList list{clouds, channels, size, strongest, rows, row_of};
-    const bool merge = clouds > 1 && size > 0 && !fixed_shapes_ && !machine_->stream().capturing();
-    return merge ? detail::gpu::list_distinct_winners(*machine_, list)
-                 : detail::gpu::list_every_winner(*machine_, list);
+    if (clouds > 1 && size > 0 && !machine_->recording()) return detail::gpu::list_distinct_winners(*machine_, list);
+    const Size entries = clouds * channels;
+    machine_->issue(Footprint().reads(strongest, entries).writes(rows, entries).writes(row_of, entries),
+                    detail::gpu::list_every_winner, list);
+    return entries;
   }
-  void winner_features(const Winners& winners, const float* activations, const float* weights, float* features) {
-    detail::gpu::winner_features(*machine_, winners, activations, weights, features);
+  void winner_features(const Winners& w, const float* activations, const float* weights, float* features) {
+    Footprint footprint;
+    footprint.reads(w).reads(activations, w.rows * w.width).reads(weights, w.channels * w.width);
+    footprint.writes(features, w.clouds * w.channels);
+    machine_->issue(footprint, detail::gpu::winner_features, w, activations, weights, features);
   }
-  void winner_activations(const Winners& winners, const float* features, const float* weights, float* activations) {
-    detail::gpu::winner_activations(*machine_, winners, features, weights, activations);
+  void winner_activations(const Winners& w, const float* features, const float* weights, float* activations) {
+    Footprint footprint;
+    footprint.reads(w).reads(features, w.clouds * w.channels).reads(weights, w.channels * w.width);
+    footprint.writes(activations, w.rows * w.width);
+    machine_->issue(footprint, detail::gpu::winner_activations, w, features, weights, activations);
   }
-  void winner_weights(const Winners& winners, const float* features, const float* activations, float* weights) {
-    detail::gpu::winner_weights(*machine_, winners, features, activations, weights);
+  void winner_weights(const Winners& w, const float* features, const float* activations, float* weights) {
+    Footprint footprint;
+    footprint.reads(w).reads(features, w.clouds * w.channels).reads(activations, w.rows * w.width);
+    footprint.writes(weights, w.channels * w.width);
+    machine_->issue(footprint, detail::gpu::winner_weights, w, features, activations, weights);
   }
 
  private:
-  /// While it lives, eager work takes the shapes that recorded work will, and so grows memory far enough.
-  class FixedShapes {
-   public:
-    explicit FixedShapes(bool& flag) : flag_(flag), before_(std::exchange(flag, true)) {}
-    FixedShapes(const FixedShapes&) = delete;
-    FixedShapes& operator=(const FixedShapes&) = delete;
-    ~FixedShapes() { flag_ = before_; }
+  using Footprint = detail::gpu::Footprint;
 
-   private:
-    bool& flag_;
-    bool before_;
-  };
+  static Size total(const Points<float>& points) { return points.clouds * points.size; }
 
   std::unique_ptr<detail::gpu::Machine> machine_;
-  bool fixed_shapes_ = false;
 };
 
 static_assert(Backend<Cuda>);

@@ -11,8 +11,37 @@
 
 using namespace mrc::emulator;
 
+struct EmulatedNode {
+  Work work;
+  std::size_t number;
+  std::vector<std::size_t> dependencies;
+  std::int64_t depth;
+};
+
 struct EmulatedGraph {
-  std::deque<Work> nodes;
+  std::deque<EmulatedNode> nodes;
+
+  EmulatedNode* add(Work work, const std::vector<cudaGraphNode_t>& tail) {
+    EmulatedNode& node = nodes.emplace_back(std::move(work), nodes.size(), std::vector<std::size_t>{}, 1);
+    for (const EmulatedNode* const before : tail) {
+      node.dependencies.push_back(before->number);
+      node.depth = std::max(node.depth, before->depth + 1);
+    }
+    return &node;
+  }
+
+  /// Always the latest node that may run, which is the order most likely to expose a missing edge.
+  void run() const {
+    std::vector<bool> done(nodes.size());
+    const auto ready = [&](const EmulatedNode& node) {
+      return !done[node.number] && std::ranges::all_of(node.dependencies, [&](std::size_t i) { return done[i]; });
+    };
+    for (std::size_t left = nodes.size(); left > 0; --left) {
+      const auto node = std::ranges::find_last_if(nodes, ready).begin();
+      node->work();
+      done[node->number] = true;
+    }
+  }
 };
 
 struct EmulatedExecutable {
@@ -25,6 +54,7 @@ struct EmulatedStream {
   cudaStreamCaptureStatus capture = cudaStreamCaptureStatusNone;
   std::thread::id capturing_thread;
   EmulatedGraph recording;
+  std::vector<cudaGraphNode_t> tail;  ///< What the next node recorded will depend on.
 
   bool capturing() const { return capture != cudaStreamCaptureStatusNone; }
 
@@ -77,7 +107,11 @@ cudaError_t enqueue(cudaStream_t stream, Work work, Counted counted) {
   if (counted == Counted::as_launch) ++device.counters.launches;
   EmulatedStream& target = resolve(stream);
   if (target.capture == cudaStreamCaptureStatusInvalidated) return fail(cudaErrorStreamCaptureInvalidated);
-  (target.capturing() ? target.recording.nodes : target.queue).push_back(std::move(work));
+  if (target.capturing()) {
+    target.tail = {target.recording.add(std::move(work), target.tail)};
+  } else {
+    target.queue.push_back(std::move(work));
+  }
   return cudaSuccess;
 }
 
@@ -157,6 +191,7 @@ cudaError_t cudaStreamBeginCapture(cudaStream_t stream, cudaStreamCaptureMode /*
   if (stream == nullptr) return fail(cudaErrorStreamCaptureUnsupported);
   if (stream->capturing()) return fail(cudaErrorIllegalState);
   stream->capture = cudaStreamCaptureStatusActive;
+  stream->tail.clear();
   stream->capturing_thread = std::this_thread::get_id();
   return cudaSuccess;
 }
@@ -176,6 +211,26 @@ cudaError_t cudaStreamEndCapture(cudaStream_t stream, cudaGraph_t* graph) {
 cudaError_t cudaStreamIsCapturing(cudaStream_t stream, cudaStreamCaptureStatus* status) {
   const DeviceLock device;
   *status = resolve(stream).capture;
+  return cudaSuccess;
+}
+
+cudaError_t cudaStreamGetCaptureInfo(cudaStream_t stream, cudaStreamCaptureStatus* status, unsigned long long* /*id*/,
+                                     cudaGraph_t* /*graph*/, const cudaGraphNode_t** tail,
+                                     const cudaGraphEdgeData** /*edges*/, std::size_t* count) {
+  const DeviceLock device;
+  *status = resolve(stream).capture;
+  if (*status != cudaStreamCaptureStatusActive) return cudaSuccess;
+  *tail = stream->tail.data();
+  *count = stream->tail.size();
+  return cudaSuccess;
+}
+
+cudaError_t cudaStreamUpdateCaptureDependencies(cudaStream_t stream, cudaGraphNode_t* tail,
+                                                const cudaGraphEdgeData* /*edges*/, std::size_t count,
+                                                unsigned /*flags*/) {
+  const DeviceLock device;
+  if (resolve(stream).capture != cudaStreamCaptureStatusActive) return fail(cudaErrorIllegalState);
+  stream->tail.assign(tail, tail + count);
   return cudaSuccess;
 }
 
@@ -208,7 +263,8 @@ cudaError_t cudaGraphExecDestroy(cudaGraphExec_t executable) {
 cudaError_t cudaGraphLaunch(cudaGraphExec_t executable, cudaStream_t stream) {
   const DeviceLock device;
   ++device.counters.graph_launches;
-  return enqueue(stream, [graph = executable->graph] {
-    for (const Work& node : graph->nodes) node();
-  });
+  const std::deque<EmulatedNode>& nodes = executable->graph->nodes;
+  device.counters.graph_nodes = std::ssize(nodes);
+  device.counters.graph_depth = nodes.empty() ? 0 : std::ranges::max_element(nodes, {}, &EmulatedNode::depth)->depth;
+  return enqueue(stream, [graph = executable->graph] { graph->run(); });
 }

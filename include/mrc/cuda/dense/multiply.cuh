@@ -23,7 +23,8 @@ inline void multiply(Machine& machine, const Product<float>& p) {
   // A shallow product takes as long as writing it, and cuBLAS would leave a second pass to do.
   constexpr Size shallow = 16;
   if (grouped || p.depth <= shallow) return multiply_tiles(machine, p);
-  machine.blas().multiply(machine.stream().get(), p);
+  Scratch scratch = machine.scratch();
+  machine.blas().multiply(machine.stream().get(), scratch, p);
   if (p.bias != nullptr || p.leaky) for_each(machine, FinishProduct{p}, p.rows * p.cols);
 }
 

@@ -28,9 +28,8 @@ struct ListEveryWinner {
 };
 
 /// Lists a point once for each channel that it won, so the count is known without asking the device.
-inline Size list_every_winner(Machine& machine, const WinnerList& list) {
+inline void list_every_winner(Machine& machine, const WinnerList& list) {
   for_each(machine, ListEveryWinner{list}, list.clouds * list.channels);
-  return list.clouds * list.channels;
 }
 
 /// A thread owns an entry.

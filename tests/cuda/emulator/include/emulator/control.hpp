@@ -27,6 +27,8 @@ struct Counters {
   std::int64_t bytes_in_use = 0;
   std::int64_t graph_instantiations = 0;
   std::int64_t graph_launches = 0;
+  std::int64_t graph_nodes = 0;  ///< Of the last graph launched.
+  std::int64_t graph_depth = 0;  ///< Its longest chain of nodes.
   std::int64_t tf32_products = 0;
 };
 
