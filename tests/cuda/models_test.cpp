@@ -16,6 +16,12 @@ TEST_CASE("CUDA training and inversion of the compact model agree with the CPU",
   check_agrees(cuda, CompactCase{});
 }
 
+TEST_CASE("a default completion with CUDA agrees with the CPU's", "[cuda]") {
+  Cuda cuda;
+  const Outcome outcome = check_agrees(cuda, CompletionCase{});
+  CHECK(outcome.arrays.front().values.front() > 0);
+}
+
 TEST_CASE("CUDA inversion agrees with the CPU, and its graphs with eager steps", "[cuda]") {
   Cuda cuda;
   InversionCase inversion{{{3, 1e-2, 1e-3}, {2, 1e-3, 1e-2}}};

@@ -1,6 +1,9 @@
 #pragma once
 
+#include <ranges>
+
 #include "cuda/cases/outcome.hpp"
+#include "mrc/completion/completer.hpp"
 #include "mrc/models/compact/network.hpp"
 #include "mrc/models/paper/inverter.hpp"
 #include "support/small_model.hpp"
@@ -43,6 +46,22 @@ struct CompactCase {
     outcome.add("gradients", joined(checkpoint.optimiser, "optimiser"), accumulated_rounding);
     outcome.add("points", xyz, accumulated_rounding);
     outcome.add("logits", guesses.logits, accumulated_rounding);
+    return outcome;
+  }
+};
+
+/// The default settings, except that an untrained prior's guesses are all taken.
+struct CompletionCase {
+  template <class B>
+  Outcome operator()(B& backend) const {
+    Completer completer(backend, untrained_compact_prior(backend), {.min_confidence = 0, .refuse_foreign = false});
+    const Completion completion = completer(points(carton_scan(60)));
+    const auto coordinates = [](const auto& cloud) { return std::ranges::to<std::vector>(std::views::join(cloud)); };
+    Outcome outcome;
+    outcome.add("added", std::vector{std::ssize(completion.points) - completion.measured}, exact);
+    outcome.add("points", coordinates(completion.points), accumulated_rounding);
+    outcome.add("generated", coordinates(completion.generated), accumulated_rounding);
+    outcome.add("confidences", completion.generated_confidences, accumulated_rounding);
     return outcome;
   }
 };

@@ -23,6 +23,7 @@ template Outcome on_cpu(const PoolingCase&);
 template Outcome on_cpu(const WinnerListCase&);
 template Outcome on_cpu(const WinnersCase&);
 template Outcome on_cpu(const CompactCase&);
+template Outcome on_cpu(const CompletionCase&);
 template Outcome on_cpu(const TrainingCase&);
 template Outcome on_cpu(const InversionCase&);
 
