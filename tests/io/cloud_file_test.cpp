@@ -66,3 +66,39 @@ TEST_CASE("write_cloud refuses an empty or inconsistent cloud") {
   CHECK_THROWS_AS(mrc::write_cloud(folder / "a.ply", uneven), std::invalid_argument);
   CHECK(folder.entry_count() == 0);
 }
+
+TEST_CASE("raw floats of another width are refused, until they are named") {
+  const int width = GENERATE(3, 4, 5, 6, 8);
+  mrc::Random random(width);
+  std::string bytes;
+  for (int row = 0; row < 240; ++row) {
+    const std::array<double, 8> values{
+        random.uniform(4, 6), random.uniform(-2, 0), random.uniform(), 0.5, row % 32 * 1., 90, 0, -7};
+    for (int column = 0; column < width; ++column)
+      bytes += pack(std::endian::little, static_cast<float>(values[column]));
+  }
+  const TemporaryFolder folder;
+  mrc::ReadSettings settings;
+  if (width != 4) {
+    check_rejected("a.bin", bytes, mrc::detail::join("seems to have ", width, " floats"));
+    settings.columns = {"x", "y", "z", "a", "b", "c", "d", "e"};
+    settings.columns.resize(width);
+  }
+  CHECK(mrc::read_cloud(folder.write("a.bin", bytes), settings).size() == 240);
+}
+
+TEST_CASE("the mark tells the files that were written here") {
+  const TemporaryFolder folder;
+  const mrc::Cloud cloud{{{1, 2, 3}, {4, 5, 6}}, {{"label", std::vector<float>{1, 2}}}};
+  for (const std::string name : {"a.ply", "a.pcd", "a.las", "a.laz", "a.csv", "a.npy"}) {
+    if (!mrc::can_write_cloud(name)) continue;
+    CAPTURE(name);
+    CHECK_FALSE(mrc::written_by_mrc(folder / name));
+    mrc::write_cloud(folder / name, cloud);
+    CHECK(mrc::written_by_mrc(folder / name) == (name != "a.csv" && name != "a.npy"));
+    std::string bytes = folder.read(name);
+    if (const std::size_t count = bytes.find(" 2x"); count != std::string::npos) bytes[count + 1] = '3';
+    CHECK_FALSE(mrc::written_by_mrc(folder.write(name, bytes)));  // As after another program took a point out.
+    CHECK_FALSE(mrc::written_by_mrc(folder.write(name, "other")));
+  }
+}

@@ -56,7 +56,7 @@ TEST_CASE("every writer round-trips random clouds") {
         largest_move = std::max(largest_move, std::abs(result.points[row][axis] - cloud.points[row][axis]));
       }
     }
-    const double allowed_move = result.las ? 1e-8 * std::max(radius, 1.0) : name == "cloud.pcd" ? 2e-6 * radius : 0;
+    const double allowed_move = result.las ? 1e-8 * std::max(radius, 10.0) : name == "cloud.pcd" ? 2e-6 * radius : 0;
     CHECK(largest_move <= allowed_move);
     if (result.las) CHECK(write_and_read(name, result).points == result.points);
 

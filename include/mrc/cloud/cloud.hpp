@@ -21,7 +21,11 @@ struct Cloud {
   Size dropped = 0;                      ///< Points left out on reading because a coordinate was NaN or infinite.
   std::optional<LasMetadata> las = {};   ///< The scale, offset and CRS of a cloud that came from LAS or LAZ.
   std::vector<Index> dropped_rows = {};  ///< Where in the file the dropped points were, from 0.
-  Faces faces = {};                      ///< Of a mesh, whose vertices the points are.
+  Faces faces = {};  ///< Of a mesh, whose vertices the points are. Clear them if points change rows.
+  std::vector<std::string> comments = {};  ///< From the header of a PLY file.
+  std::optional<std::array<double, 7>> viewpoint =
+      {};                                ///< From PCD: the sensor's position, then its quaternion from w.
+  std::vector<std::string> unread = {};  ///< What else the file held, such as "the element 'edge'".
 
   Size size() const { return static_cast<Size>(points.size()); }
 
@@ -42,8 +46,9 @@ struct Cloud {
     }
   }
 
-  /// New points are at the origin, and their fields are zero.
+  /// New points are at the origin, and their fields are zero. Faces do not outlive the removal of points.
   void resize(Size count) {
+    if (count < size()) faces = {};
     points.resize(count);
     for (Field& field : fields) std::visit([count](auto& column) { column.resize(count); }, field.values);
   }

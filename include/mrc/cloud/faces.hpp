@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <span>
 #include <vector>
 
@@ -19,6 +20,12 @@ struct Faces {
   std::span<const Index> operator[](Size face) const {
     return {corners.data() + (face == 0 ? 0 : ends[face - 1]), corners.data() + ends[face]};
   }
+
+  /// Whether every corner is a row of a cloud of that many points.
+  bool fit(Size points) const {
+    return std::ranges::all_of(corners, [&](Index row) { return row >= 0 && row < points; });
+  }
+
   bool operator==(const Faces&) const = default;
 };
 

@@ -31,6 +31,7 @@ struct LasMetadata {
   int point_format = 6;
   Point<double> scale{};
   Point<double> offset{};
+  double height_unit = 1;  ///< The file's unit of z, in that of x and y, which the cloud has on all axes.
   std::uint16_t source_id = 0;
   std::uint16_t global_encoding = 0;
   std::string project_id;

@@ -24,7 +24,14 @@
 namespace mrc::detail {
 
 /// What a format can hold besides the points.
-enum Holds : std::uint8_t { holds_fields = 1, holds_words = 2, holds_crs = 4 };
+enum Holds : std::uint8_t {
+  holds_fields = 1,
+  holds_words = 2,
+  holds_crs = 4,
+  holds_faces = 8,
+  holds_comments = 16,
+  holds_viewpoint = 32
+};
 
 using CloudReader = Cloud (*)(FileReader&, const ReadSettings&);
 
@@ -33,22 +40,23 @@ struct CloudFormat {
   CloudReader read;
   void (*write)(std::ostream&, const Cloud&) = nullptr;
   int holds = 0;
+  bool (*has_mark)(FileReader&) = nullptr;
   const char* missing_library = nullptr;  ///< Why this build cannot write it.
 };
 
-inline constexpr CloudReader read_text_cloud = read_text<TableReader::Kind::cloud>;
+inline constexpr CloudReader read_text_cloud = read_text<TextKind::cloud>;
 
 inline constexpr std::array<CloudFormat, 14> cloud_formats{{
-    {".ply", read_ply, write_ply, holds_fields},
+    {".ply", read_ply, write_ply, holds_fields | holds_faces | holds_comments, has_ply_mark},
     {".npy", read_npy, write_npy},
-    {".pcd", read_pcd, write_pcd, holds_fields},
-    {".las", read_las, write_las, holds_fields | holds_crs},
-    {".laz", read_las, write_laz, holds_fields | holds_crs, has_laszip ? nullptr : laszip_missing},
+    {".pcd", read_pcd, write_pcd, holds_fields | holds_viewpoint, has_pcd_mark},
+    {".las", read_las, write_las, holds_fields | holds_crs, has_las_mark},
+    {".laz", read_las, write_laz, holds_fields | holds_crs, has_las_mark, has_laszip ? nullptr : laszip_missing},
     {".xyz", read_text_cloud, write_xyz, holds_fields | holds_words},
     {".txt", read_text_cloud, write_xyz, holds_fields | holds_words},
     {".asc", read_text_cloud, write_xyz, holds_fields | holds_words},
     {".csv", read_text_cloud, write_csv, holds_fields | holds_words},
-    {".pts", read_text<TableReader::Kind::pts>, write_pts},
+    {".pts", read_text<TextKind::pts>, write_pts},
     {".bin", read_kitti},
     {".obj", read_obj},
     {".off", read_off},

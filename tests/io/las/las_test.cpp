@@ -92,9 +92,12 @@ TEST_CASE("a grown LAS cloud keeps its points, attributes and records, and marks
 }
 
 TEST_CASE("LAS colours span 16 bits, and a field that fits no attribute becomes extra bytes") {
-  const mrc::Cloud cloud{
-      {{0, 0, 0}},
-      {{"red", std::vector<std::uint8_t>{255}}, {"intensity", std::vector<float>{0.5}}, {"GpsTime", Values{7.5}}}};
+  const mrc::Cloud cloud{{{0, 0, 0}},
+                         {{"red", std::vector<std::uint8_t>{255}},
+                          {"green", std::vector<std::uint8_t>{0}},
+                          {"blue", std::vector<std::uint8_t>{0}},
+                          {"intensity", std::vector<float>{0.5}},
+                          {"GpsTime", Values{7.5}}}};
   const mrc::Cloud result = write_and_read("a.las", cloud);
   CHECK(values_of(result, "red") == Values{65535});
   CHECK(values_of(result, "intensity_2") == Values{0.5});
@@ -177,4 +180,69 @@ TEST_CASE("LAZ reads the same on any number of threads, and shows the same damag
       REQUIRE_THROWS_WITH(mrc::read_cloud(folder.write("b.laz", bad), threads),
                           Catch::Contains("truncated or damaged"));
   }
+}
+
+TEST_CASE("a new LAS file has a date, and a scale that lidR takes") {
+  const mrc::LasMetadata metadata =
+      write_and_read("a.las", {{{0, 0, 0}, {0.1, 0.1, 0.1}}}).las.value_or(mrc::LasMetadata{});
+  CHECK(metadata.scale[0] == 1e-7);
+  CHECK(metadata.creation_year >= 2025);
+  CHECK((metadata.creation_day >= 1 && metadata.creation_day <= 366));
+}
+
+TEST_CASE("a LAS value that is declared as no data is NaN, and is written back as it was") {
+  constexpr std::size_t descriptor = 227 + 54;
+  const std::string bytes = patched(patched(small_las(), descriptor + 3, GENERATE("\x01", "\x09")), descriptor + 40,
+                                    pack(std::endian::little, std::int64_t{-3}));
+  const mrc::Cloud cloud = read_bytes("a.las", bytes);
+  CHECK(std::isnan(values_of(cloud, "height").at(0)));
+  const TemporaryFolder folder;
+  mrc::write_cloud(folder / "b.las", cloud);
+  CHECK(folder.read("b.las").ends_with(bytes.substr(descriptor + 192)));
+}
+
+TEST_CASE("LAS heights take the unit of x and y, and degrees are refused") {
+  const auto keys = [](std::initializer_list<std::pair<std::uint16_t, std::uint16_t>> entries) {
+    mrc::LasRecord record{"LASF_Projection", 34735, "", std::string(8, '\0')};
+    for (const auto& [key, value] : entries) record.data += pack(std::endian::little, key, 0x10000, value);
+    return record;
+  };
+  const auto wkt = [](const char* text) { return mrc::LasRecord{"LASF_Projection", 2112, "", text}; };
+  const auto read_with = [](const mrc::LasRecord& crs, double x) {
+    mrc::Cloud cloud{{{x, 50, 100}}};
+    cloud.las = {.scale = {0.5, 0.5, 0.5}, .project_id = {}, .system = {}, .records = {crs}, .extra_bytes = {}};
+    return write_and_read("a.las", cloud);
+  };
+  for (
+      const mrc::LasRecord& crs :
+      {keys({{1024, 1}, {3076, 9001}, {4099, 9002}}), keys({{3072, 32631}, {4096, 8228}}),
+       wkt(R"(COMPD_CS["a",PROJCS["b",GEOGCS["c",UNIT["degree",0.017]],UNIT["metre",1]],VERT_CS["d",UNIT["foot",0.3048]]])")}) {
+    const mrc::Cloud cloud = read_with(crs, 5);
+    CHECK(cloud.points.at(0)[2] == Approx(30.48));
+    CHECK(write_and_read("a.las", cloud).points == cloud.points);
+  }
+  CHECK(read_with(keys({{3076, 9003}, {4099, 9002}}), 5).points.at(0)[2] == 100);
+  for (const mrc::LasRecord& crs :
+       {keys({{1024, 2}, {2048, 4326}}), wkt(R"(GEOGCRS["WGS 84",ANGLEUNIT["degree",0.017]])")}) {
+    CHECK_THROWS_WITH(read_with(crs, 5), Catch::Contains("degrees"));
+    CHECK(read_with(crs, 5000).points.at(0)[2] == 100);
+  }
+}
+
+TEST_CASE("damage inside the points of LAZ is an error, never a crash") {
+  if (!mrc::detail::has_laszip) {
+    WARN("skipped: this build has no LASzip");
+    return;
+  }
+  mrc::Cloud cloud;
+  mrc::Random random(2);
+  while (cloud.size() < 2000) cloud.append({random.uniform(), random.uniform(), random.uniform()});
+  cloud = write_and_read("a.las", cloud);
+  if (cloud.las) cloud.las->point_format = GENERATE(3, 6);
+  const TemporaryFolder folder;
+  mrc::write_cloud(folder / "a.laz", cloud);
+  const std::string bytes = folder.read("a.laz");
+  const auto start = mrc::detail::load_little_endian<std::uint32_t>(&bytes[96]);
+  for (const std::size_t at : {8, 42, 50, 100, 1000, 4000})
+    check_rejected("a.laz", patched(bytes, start + at, std::string(300, '\xFF')), "damaged");
 }

@@ -66,7 +66,7 @@ TEST_CASE("an NPY file that is not a cloud is rejected with its cause") {
   check_npy_rejected(npy("'<f4'", "(1, 3)", "False", 4) + point, "version 4");
   check_npy_rejected(npy("'<c8'", "(1, 3)") + point, "type is '<c8'");
   check_npy_rejected(npy("'|O'", "()"), "pickled");
-  check_npy_rejected(npy("[('x', '<f4')]", "(3,)") + point, "named fields");
+  check_npy_rejected(npy("[('x', '<f4')]", "(3,)") + point, "expected points x 3");
   check_npy_rejected(npy("'<f4'", "(3,)") + point, "expected points x 3");
   check_npy_rejected(npy("'<f4'", "(-1, 3)") + point, "impossible count '-1'");
   check_npy_rejected(npy("'<f4'", "(0, 3)"), "no points");
@@ -74,4 +74,57 @@ TEST_CASE("an NPY file that is not a cloud is rejected with its cause") {
   check_npy_rejected(npy("'<f4'", "(4294967296, 4294967296, 3)") + point, "truncated: the header claims");
   check_npy_rejected(npy("'<f4'", "(1, 3)") + point + point, "more data than the header");
   check_npy_rejected(npy("'<f4'", "(1, 3)") + pack(little, 1.0F, std::numeric_limits<float>::quiet_NaN(), 3.0F), "NaN");
+}
+
+TEST_CASE("a structured NPY array gives its fields") {
+  const std::string point = pack(little, 1.F, 2.F, 3.F);
+  for (const char* type : {"[('f0', '<f4'), ('f1', '<f4'), ('f2', '<f4')]", "[('xyz', '<f4', (3,))]"})
+    CHECK(read_npy(npy(type, "(1,)") + point).points == PointList{{1, 2, 3}});
+  const mrc::Cloud cloud =
+      read_npy(npy("[('ok', '|b1'), ('', '|V3'), ('Z', '<f4'), ('Y', '<f4'), ('X', '<f4'), ('rgb', '<f4')]", "(1,)") +
+               "\1..." + point + pack(little, 0x0A141E));
+  CHECK(cloud.points == PointList{{3, 2, 1}});
+  CHECK(values_of(cloud, "ok") == Values{1});
+  CHECK(values_of(cloud, "red") == Values{10});
+  check_npy_rejected(npy("[('a', '<f4'), ('b', '<f4'), ('c', '<f4')]", "(1,)") + point, "--columns");
+  check_npy_rejected(npy("[('x', '<f4'), ('y', '>f4'), ('z', '<f4')]", "(1,)") + point, "byte order");
+}
+
+TEST_CASE("a column of row numbers in NPY is not x") {
+  std::string bytes = npy("'<f4'", "(3, 4)");
+  for (const float row : {0.F, 1.F, 2.F}) bytes += pack(little, row, 0.5F - row, 0.25F, 0.75F);
+  CHECK(read_npy(bytes).points.at(2) == mrc::Point<double>{-1.5, 0.25, 0.75});
+}
+
+TEST_CASE("an NPY array is a depth image only if no stack could be like it") {
+  constexpr int height = 12, width = 20;
+  constexpr float nan = std::numeric_limits<float>::quiet_NaN();
+  const TemporaryFolder folder;
+  mrc::Random random(3);
+  const auto write = [&](const auto& pixel) {
+    std::string bytes = npy("'<f4'", "(12, 20, 4)");
+    for (int at = 0; at < height * width; ++at) {
+      const mrc::Point<float> point = pixel(at / width, at % width, static_cast<float>(random.uniform(1, 2)));
+      bytes += pack(little, point[0], point[1], point[2], 0x0A141E);
+    }
+    return folder.write("a.npy", bytes);
+  };
+  using Pixel = mrc::Point<float>;
+
+  const mrc::Cloud seen = mrc::read_cloud(
+      write([](int row, int column, float z) { return Pixel{(column - 10) * z / 30, (row - 6) * z / 30, z}; }));
+  CHECK(seen.size() == height * width);
+  CHECK(values_of(seen, "pixel_column").at(21) == 1);
+  CHECK(values_of(seen, "green").at(0) == 20);
+  const auto framed = [&](int row, int column, float z) {
+    return row > 0 && column % 19 > 0 ? Pixel{z, z, z} : Pixel{nan, nan, nan};
+  };
+  CHECK(mrc::read_cloud(write(framed)).size() == 11 * 18);
+
+  const auto padded = [](int row, int column, float z) { return column < row ? Pixel{z, 2 - z, z} : Pixel{}; };
+  const auto moved = [](int row, int column, float) { return Pixel{column * 7 % 20 * 0.1F, row * 0.7F, 1}; };
+  CHECK(mrc::read_clouds(write(padded)).size() == height);
+  CHECK(mrc::read_clouds(write(moved)).size() == height);
+  CHECK_THROWS_WITH(mrc::read_cloud(folder / "a.npy"), Catch::Contains("--depth-image"));
+  CHECK(mrc::read_cloud(folder / "a.npy", {.depth_image = true}).size() == height * width);
 }

@@ -50,7 +50,7 @@ TEST_CASE("PCD is written with PCL's names for colours and normals") {
   mrc::Cloud cloud{{{1, 2, 3}}};
   for (const char* name : {"red", "green", "blue", "nx"}) cloud.set_field(name, std::vector<std::uint8_t>(1, name[0]));
   mrc::write_cloud(folder / "a.pcd", cloud);
-  CHECK_THAT(folder.read("a.pcd"), Catch::Contains("FIELDS x y z rgb normal_x\n"));
+  CHECK_THAT(folder.read("a.pcd"), Catch::Contains("FIELDS x y z rgb normal_x\nSIZE 4 4 4 4 1\nTYPE F F F F U\n"));
   CHECK(mrc::read_cloud(folder / "a.pcd").fields == cloud.fields);
 }
 
@@ -70,4 +70,15 @@ TEST_CASE("damaged PCD is refused with the cause") {
   check_rejected("a.pcd",
                  pcd_header("binary_compressed", "50000000") + pack(std::endian::little, 1, 1'200'000'000) + "a",
                  mrc::detail::has_lzf ? "cannot hold" : "no liblzf");
+}
+
+TEST_CASE("PCD keeps its viewpoint, and each point's place in an image") {
+  const mrc::Cloud cloud = read_bytes("a.pcd",
+                                      "FIELDS x y z\nSIZE 4 4 4\nTYPE F F F\nWIDTH 2\nHEIGHT 2\n"
+                                      "VIEWPOINT 1 -2 0.5 0.6 0 0.8 0\nDATA ascii\n1 0 0\n-1.#IND 0 0\n2 0 0\n3 0 0\n");
+  const mrc::Cloud result = write_and_read("a.pcd", cloud);
+  CHECK(result.viewpoint == std::array<double, 7>{1, -2, 0.5, 0.6, 0, 0.8, 0});
+  CHECK(values_of(result, "pixel_row") == Values{0, 1, 1});
+  CHECK(values_of(result, "pixel_column") == Values{0, 0, 1});
+  CHECK(mrc::losses("a.ply", cloud) == std::vector<std::string>{"the viewpoint"});
 }

@@ -141,7 +141,7 @@ TEST_CASE("a damaged PLY header is rejected with its cause") {
 
 TEST_CASE("damaged PLY data is rejected with its position") {
   check_ply_rejected(ascii("1.00 2.00 3.00\n"), "ends after 1 of 2");
-  check_ply_rejected(ascii("1.00 2.00\n4 5 6\n"), "line 8: the row ends without a value for 'z'");
+  check_ply_rejected(ascii("1.00 2.00 3\n4 5\n"), "line 9: the row ends without a value for 'z'");
   check_ply_rejected(ascii("1 2 3 4\n4 5 6\n"), "line 8: the row has more values");
   check_ply_rejected(ascii("1 2 3\n4 5,5 6\n"), "line 9: '5,5' is not a valid value for 'y'");
   check_ply_rejected(ascii("1 2 3\n4 5 6\n7 8 9\n"), "line 10: more rows");
@@ -151,4 +151,46 @@ TEST_CASE("damaged PLY data is rejected with its position") {
   const std::string point = pack(std::endian::big, 1.0F, 2.0F, 3.0F);
   check_ply_rejected(ply("binary_big_endian", "element vertex 1\n", xyz) + point + point, "more data than the header");
   check_ply_rejected(ply("binary_big_endian", "element vertex 1\n", xyz, one_face) + point + "\3", "claims 3 items");
+}
+
+TEST_CASE("PLY text may wrap its vertices, have flags, and spell NaN as Windows did") {
+  CHECK(values_of(read_ply(ascii("1 2 3 \n7 \n4 5 6 \n8 \n", "property uchar red\n")), "red") == Values{7, 8});
+  CHECK(values_of(read_ply(ascii("1 2 3 1\n4 5 6 0\n", "property bool selected\n")), "selected") == Values{1, 0});
+  const mrc::Cloud cloud = read_ply(ascii("1.#INF 2 3 0\n4 5 6 -1.#IND00\n", "property float nx\n"));
+  CHECK(cloud.dropped == 1);
+  CHECK(std::isnan(values_of(cloud, "nx").at(0)));
+}
+
+TEST_CASE("PLY keeps faces and comments, and names what it does not read") {
+  mrc::Cloud cloud = read_ply(ply("ascii", "comment plot 7\nobj_info num_cols 5\nelement vertex 5\n", xyz,
+                                  "element face 2\nproperty list uchar int vertex_indices\nproperty int part\n"
+                                  "element edge 1\nproperty int first\n") +
+                              "nan 0 0\n0 0 0\n1 0 0\n1 1 0\n0 1 0\n3 0 1 2 9\n4 1 2 3 4 9\n1\n");
+  CHECK(mrc::losses("a.ply", cloud) == std::vector<std::string>{"the face property 'part'", "the element 'edge'"});
+  cloud.append({2, 2, 2});
+  const mrc::Cloud result = write_and_read("a.ply", write_and_read("a.ply", cloud));
+  CHECK(result.faces == mrc::Faces{{0, 1, 2, 3}, {4}});
+  CHECK(result.comments == std::vector<std::string>{"plot 7", "obj_info num_cols 5"});
+  CHECK(mrc::losses("a.las", result) == std::vector<std::string>{"the faces", "the comments"});
+}
+
+TEST_CASE("PLY gets both halves of integers that a double would round") {
+  const mrc::Cloud result =
+      write_and_read("a.ply", {{{1, 2, 3}}, {{"t", std::vector<std::int64_t>{-(std::int64_t{1} << 60) + 5}}}});
+  CHECK(values_of(result, "t_high") == Values{-(1 << 28)});
+  CHECK(values_of(result, "t_low") == Values{5});
+}
+
+TEST_CASE("PLY gets floats if they hold every measured digit") {
+  const auto has_floats = [](const mrc::Cloud& cloud) {
+    const TemporaryFolder folder;
+    mrc::write_cloud(folder / "a.ply", cloud);
+    return folder.read("a.ply").contains("property float x");
+  };
+  CHECK(has_floats({{{0.1234, 12.5678, 0}, {0.00123456, 1, 1}}}));
+  CHECK_FALSE(has_floats({{{0.123456789, 0, 0}, {1, 1, 1}}}));
+  CHECK_FALSE(has_floats({{{500'000.1234, 0, 0}, {500'001, 1, 1}}}));
+  const mrc::Field generated{"generated", std::vector<std::uint8_t>{0, 1}};
+  CHECK(has_floats({{{0.1234, 0, 0}, {0.123456789, 1, 1}}, {generated}}));
+  CHECK_FALSE(has_floats({{{5'000'000, 0, 0}, {5'000'000.1, 1, 1}}, {generated}}));
 }

@@ -6,6 +6,7 @@
 #include <catch2/catch.hpp>
 #include <csignal>
 
+#include "mrc/io/cloud_file.hpp"
 #include "support/temporary_folder.hpp"
 
 namespace {
@@ -83,4 +84,20 @@ TEST_CASE("a failed write leaves the folder as it was") {
   }
   CHECK(folder.read("result") == "old");
   CHECK(folder.entry_count() == 1);
+}
+
+TEST_CASE("a cloud that does not fit on the disk leaves nothing, in any format") {
+  const TemporaryFolder folder;
+  mrc::Cloud cloud;
+  mrc::Random random(1);
+  while (cloud.size() < 5000) cloud.append({random.normal(), random.normal(), random.normal()});
+  for (const mrc::detail::CloudFormat& format : mrc::detail::cloud_formats) {
+    const fs::path path = folder / mrc::detail::join("a", format.extension);
+    const auto write_too_much = [&] {
+      const FileSizeLimit limit(1000);
+      mrc::write_cloud(path, cloud);
+    };
+    if (mrc::can_write_cloud(path)) CHECK_THROWS_WITH(write_too_much(), Contains("cannot be written"));
+  }
+  CHECK(folder.entry_count() == 0);
 }

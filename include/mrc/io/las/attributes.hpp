@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -18,6 +19,7 @@ struct LasAttribute {
   int first_bit = 0;
   double scale = 1;
   double offset = 0;
+  std::optional<double> no_data = {};  ///< The stored value that stands for none.
 
   bool is_scaled() const { return scale != 1 || offset != 0; }
   Size end() const { return start + byte_size(type); }

@@ -10,6 +10,7 @@
 #include <variant>
 #include <vector>
 
+#include "mrc/cloud/colour.hpp"
 #include "mrc/cloud/field_names.hpp"
 #include "mrc/io/las/extra_bytes.hpp"
 #include "mrc/io/stream/record_writer.hpp"
@@ -23,9 +24,15 @@ struct LasColumn {
 
   double stored(Size row) const {
     const double value = (*field)[row];
+    if (attribute.no_data && std::isnan(value)) return *attribute.no_data;
     if (!attribute.is_scaled()) return value;
     const double steps = (value - attribute.offset) / attribute.scale;
     return is_integer() ? std::round(steps) : steps;
+  }
+
+  /// Whether `stored` differs from the field's own values.
+  bool is_converted() const {
+    return attribute.is_scaled() || (attribute.no_data && std::holds_alternative<std::vector<double>>(field->values));
   }
 
   bool is_integer() const {
@@ -42,7 +49,9 @@ struct LasColumn {
     const auto in_type = [&]<class T>(T) {
       for (Size row = 0, rows = field->size(); row < rows; ++row) {
         const double value = stored(row);
-        if (attribute.is_scaled() && value * attribute.scale + attribute.offset != (*field)[row]) return false;
+        if (attribute.is_scaled() && value != attribute.no_data &&
+            value * attribute.scale + attribute.offset != (*field)[row])
+          return false;
         if constexpr (std::is_integral_v<T>) {
           const double end = std::ldexp(1.0, attribute.bits != 0 ? attribute.bits : std::numeric_limits<T>::digits);
           if (!(value >= std::numeric_limits<T>::min() && value < end && value == std::trunc(value))) return false;
@@ -60,6 +69,10 @@ struct LasColumn {
 class LasColumns {
  public:
   LasColumns(const Cloud& cloud, const LasMetadata& metadata) : cloud_(cloud), is_placed_(cloud.fields.size()) {
+    // LAS colours span 16 bits, but those that came from LAS go back as they were.
+    const Field* red = cloud.find_field("red");
+    if (!cloud.las || red == nullptr || std::holds_alternative<std::vector<std::uint8_t>>(red->values))
+      colour_ = find_colour(cloud);
     for (const char* name : {"X", "Y", "Z"}) names_.claim(name);
     for (const LasAttribute& attribute : las_standard_attributes(metadata.point_format)) add_standard(attribute);
     for (const LasExtraBytes& extra : metadata.extra_bytes) add_described(extra);
@@ -72,32 +85,24 @@ class LasColumns {
   const std::string& descriptors() const { return descriptors_; }
   Size point_bytes() const { return columns_.back().attribute.end(); }
 
-  /// Other programs spell "gps_time" as "GpsTime".
-  static const Field* find_standard_field(const Cloud& cloud, const std::string& name) {
-    const auto letters = [](const std::string& text) {
-      std::string lower = lower_case(text);
-      std::erase(lower, '_');
-      return lower;
-    };
-    if (const Field* field = cloud.find_field(name)) return field;
-    const auto found = std::ranges::find(cloud.fields, letters(name), [&](const Field& f) { return letters(f.name); });
-    return found == cloud.fields.end() ? nullptr : &*found;
-  }
-
  private:
+  void place(const Field* field) { is_placed_[field - cloud_.fields.data()] = true; }
+
   void add(const LasColumn& column) {
     columns_.push_back(column);
-    if (column.field != nullptr) is_placed_[column.field - cloud_.fields.data()] = true;
+    if (column.field != nullptr) place(column.field);
   }
 
   void add_standard(const LasAttribute& attribute) {
-    LasColumn column{attribute, find_standard_field(cloud_, names_.claim(attribute.name))};
-    if (column.field != nullptr && !column.is_exact()) column.field = nullptr;
-    const bool is_colour = attribute.name == "red" || attribute.name == "green" || attribute.name == "blue";
-    if (is_colour && column.field != nullptr &&
-        std::holds_alternative<std::vector<std::uint8_t>>(column.field->values)) {
-      column.attribute.scale = 255.0 / 65535;  // LAS colours span 16 bits.
+    names_.claim(attribute.name);
+    const Size channel = std::ranges::find(colour_channels, attribute.name) - colour_channels.begin();
+    if (colour_ && channel < 3) {
+      stretched_[channel].values = colour_->stretched<std::uint16_t>(channel);
+      columns_.push_back({attribute, &stretched_[channel]});
+      return place(colour_->channels[channel]);
     }
+    LasColumn column{attribute, find_loosely(cloud_, attribute.name)};
+    if (column.field != nullptr && !column.is_exact()) column.field = nullptr;
     add(column);
   }
 
@@ -125,6 +130,8 @@ class LasColumns {
   }
 
   const Cloud& cloud_;
+  std::optional<Colour> colour_;
+  std::array<Field, 3> stretched_;
   std::vector<bool> is_placed_;
   std::vector<LasColumn> columns_;
   std::string descriptors_;

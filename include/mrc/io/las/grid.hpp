@@ -14,9 +14,13 @@ namespace mrc::detail {
 /// LAS stores a coordinate as a 32-bit count of steps from an offset.
 struct LasGrid {
   Point<double> scale, offset;
-  Box box;  ///< Of the cloud.
+  Box box;                         ///< Of the cloud.
+  Point<double> to_file{1, 1, 1};  ///< From the cloud's unit to that of each axis.
 
-  double steps(double coordinate, int axis) const { return std::rint((coordinate - offset[axis]) / scale[axis]); }
+  double steps(double coordinate, int axis) const {
+    return std::rint((coordinate * to_file[axis] - offset[axis]) / scale[axis]);
+  }
+  /// In the file's unit.
   double rounded(double coordinate, int axis) const { return steps(coordinate, axis) * scale[axis] + offset[axis]; }
 
   bool holds(int axis) const {
@@ -34,13 +38,15 @@ inline LasGrid choose_las_grid(const Cloud& cloud) {
   if (cloud.las) {
     grid.scale = cloud.las->scale;
     grid.offset = cloud.las->offset;
+    grid.to_file[2] = 1 / cloud.las->height_unit;
   } else {
     double reach = 1;
     for (int axis = 0; axis < 3; ++axis) {
       grid.offset[axis] = std::round(centre[axis]);
       reach = std::max({reach, grid.box.max[axis] - grid.offset[axis], grid.offset[axis] - grid.box.min[axis]});
     }
-    grid.scale.fill(std::pow(10.0, std::ceil(std::log10(reach)) - 9));
+    constexpr double finest = 1e-7;  // lidR refuses a finer one.
+    grid.scale.fill(std::max(std::pow(10.0, std::ceil(std::log10(reach)) - 9), finest));
   }
   for (int axis = 0; axis < 3; ++axis) {
     // Moving by whole steps keeps the measured points on the grid.

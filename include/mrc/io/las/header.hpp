@@ -9,8 +9,10 @@
 #include <utility>
 
 #include "mrc/cloud/las_metadata.hpp"
+#include "mrc/geometry/frame.hpp"
 #include "mrc/io/las/attributes.hpp"
 #include "mrc/io/stream/input_checks.hpp"
+#include "mrc/io/stream/mark.hpp"
 
 namespace mrc::detail {
 
@@ -33,7 +35,9 @@ struct LasHeader {
   Size count = 0;
   Size point_bytes = 0;
   Size points_start = 0;
-  Size points_end = 0;      ///< Where the extended records start, or the file ends.
+  Size points_end = 0;  ///< Where the extended records start, or the file ends.
+  Box box;              ///< Of the points, as the header has it.
+  std::string software;
   std::string descriptors;  ///< Of the extra bytes.
   std::string laszip_record;
 };
@@ -102,6 +106,11 @@ inline LasHeader read_las_header(FileReader& reader) {
 
   LasHeader header;
   header.metadata = parse_las_metadata(reader, bytes);
+  header.software = until_nul(bytes.substr(las_at::software, 32));
+  for (Size axis = 0; axis < 3; ++axis) {
+    header.box.max[axis] = load_little_endian<double>(&bytes[las_at::bounds + 16 * axis]);
+    header.box.min[axis] = load_little_endian<double>(&bytes[las_at::bounds + 16 * axis + 8]);
+  }
   header.is_compressed = (bytes[las_at::point_format] & las_compressed_flag) != 0;
   header.point_bytes = load_little_endian<std::uint16_t>(&bytes[las_at::point_bytes]);
   header.points_start = number(las_at::points_start);
@@ -131,6 +140,11 @@ inline LasHeader read_las_header(FileReader& reader) {
   }
   reader.seek(header.points_start);
   return header;
+}
+
+inline bool has_las_mark(FileReader& reader) {
+  const LasHeader header = read_las_header(reader);
+  return is_mark(header.software, header.count, header.point_bytes);
 }
 
 }  // namespace mrc::detail

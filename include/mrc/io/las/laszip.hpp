@@ -8,7 +8,7 @@
 #include <laszip/laszip_api.h>
 
 #include <cstring>
-#include <fstream>
+#include <istream>
 #include <new>
 #include <ostream>
 #endif
@@ -83,16 +83,15 @@ class LaszipHandle {
   Close close_;
 };
 
-/// Gives the points of a LAZ file as LAS records.
+/// Gives the points of a LAZ file as LAS records. Throws Error, and on some damage crashes.
 class LazDecoder {
  public:
-  LazDecoder(const FileReader& reader, const LasHeader& header)
-      : reader_(reader), header_(header), stream_(open_for_reading(reader.path())) {
+  LazDecoder(std::istream& file, const LasHeader& header) : header_(header) {
     laszip_BOOL is_compressed = 0;
-    check(laszip_open_reader_stream(laszip_.get(), stream_, &is_compressed));
+    check(laszip_open_reader_stream(laszip_.get(), file, &is_compressed));
     const Size point_bytes = las_point_formats[header.metadata.point_format].bytes + laszip_.point().num_extra_bytes;
     if (is_compressed == 0 || point_bytes != header.point_bytes)
-      reader.fail("damaged: the LAZ record does not match the header");
+      throw Error("damaged: the LAZ record does not match the header");
   }
 
   /// Seeking is quick to the start of a chunk, and free to where the last call ended.
@@ -114,12 +113,10 @@ class LazDecoder {
 
  private:
   void check(int status) const {
-    if (status != 0) reader_.fail("truncated or damaged: LASzip failed at ", laszip_.error());
+    if (status != 0) throw Error("truncated or damaged: LASzip failed at " + laszip_.error());
   }
 
-  const FileReader& reader_;
   const LasHeader& header_;
-  std::ifstream stream_;
   LaszipHandle laszip_{laszip_close_reader};
   Size next_ = 0;
 };
@@ -163,7 +160,7 @@ class LazEncoder {
 
  private:
   void check(int status) const {
-    if (status != 0) throw Unwritable(with_system_reason("LASzip failed at " + laszip_.error()));
+    if (status != 0) throw Unwritable("LASzip failed at " + laszip_.error());
   }
 
   int point_format_;
@@ -174,11 +171,6 @@ class LazEncoder {
 #else
 
 inline constexpr bool has_laszip = false;
-
-struct LazDecoder {
-  LazDecoder(const FileReader&, const LasHeader&) {}
-  void decode(Size, Size, char*) {}
-};
 
 struct LazEncoder {
   LazEncoder(int, Size) { throw Unwritable(laszip_missing); }

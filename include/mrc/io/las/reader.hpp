@@ -9,6 +9,8 @@
 #include "mrc/core/thread_pool.hpp"
 #include "mrc/io/las/extra_bytes.hpp"
 #include "mrc/io/las/laz_blocks.hpp"
+#include "mrc/io/las/units.hpp"
+#include "mrc/io/stream/coordinates.hpp"
 #include "mrc/io/stream/record_layout.hpp"
 
 namespace mrc::detail {
@@ -34,8 +36,9 @@ class LasReader {
     }
     Cloud cloud = header_.is_compressed ? read_compressed(layout, threads) : read_plain(layout);
     for (std::size_t index = 0; index < attributes_.size(); ++index) {
-      if (attributes_[index].is_scaled()) apply_scale(attributes_[index], cloud.fields[index]);
+      convert(attributes_[index], cloud.fields[index]);
     }
+    settle_units(cloud);
     cloud.las = std::move(header_.metadata);
     return cloud;
   }
@@ -85,12 +88,52 @@ class LasReader {
         layout.append_records(records + first * header_.point_bytes, std::min(layout.block_rows(), rows - first),
                               cloud);
     });
+    check_box(cloud);
     return cloud;
   }
 
-  static void apply_scale(const LasAttribute& attribute, Field& field) {
-    std::vector<double> values(field.size());
-    for (Size row = 0; row < std::ssize(values); ++row) values[row] = field[row] * attribute.scale + attribute.offset;
+  /// LAZ has no checksum, but damage sends the points astray from there on. The first is stored plainly, so it shows
+  /// whether the header's box is to be trusted.
+  void check_box(const Cloud& cloud) const {
+    const Box& box = header_.box;
+    const double slack = box.longest_side();
+    const auto is_near = [&](const Point<double>& point) {
+      const auto is_within = [&](int axis) {
+        return point[axis] >= box.min[axis] - slack && point[axis] <= box.max[axis] + slack;
+      };
+      return is_within(0) && is_within(1) && is_within(2);
+    };
+    const auto astray = std::ranges::find_if_not(cloud.points, is_near);
+    if (slack > 0 && astray != cloud.points.begin() && astray != cloud.points.end())
+      reader_.fail("truncated or damaged: point ", astray - cloud.points.begin() + 1,
+                   " is far outside the header's bounds");
+  }
+
+  /// Gives z the unit of x and y. Coordinates that cannot be degrees are not, whatever the file says.
+  void settle_units(Cloud& cloud) {
+    const LasUnits units = las_units(header_.metadata);
+    const auto may_be_degrees = [](const Point<double>& point) {
+      return std::abs(point[0]) <= 360 && std::abs(point[1]) <= 180;
+    };
+    if (units.is_geographic && std::ranges::all_of(cloud.points, may_be_degrees)) reader_.fail(degrees_refusal);
+    const double unit = header_.metadata.height_unit = units.height_unit();
+    if (unit == 1) return;
+    for (Point<double>& point : cloud.points) point[2] *= unit;
+  }
+
+  /// A field with a scale, or with gaps, becomes doubles, unless those would round its numbers.
+  static void convert(const LasAttribute& attribute, Field& field) {
+    if (!attribute.is_scaled() && !attribute.no_data) return;
+    std::vector<double> values =
+        std::visit([](const auto& stored) { return std::vector<double>(stored.begin(), stored.end()); }, field.values);
+    const double no_data = attribute.no_data.value_or(std::numeric_limits<double>::quiet_NaN());
+    const auto is_rounded = [&](double value) { return value != no_data && std::abs(value) > 0x1p53; };
+    const bool is_long = byte_size(attribute.type) == 8 && !std::holds_alternative<double>(attribute.type);
+    if (!attribute.is_scaled() &&
+        (!std::ranges::contains(values, no_data) || (is_long && std::ranges::any_of(values, is_rounded))))
+      return;
+    for (double& value : values)
+      value = value == no_data ? std::numeric_limits<double>::quiet_NaN() : value * attribute.scale + attribute.offset;
     field.values = std::move(values);
   }
 

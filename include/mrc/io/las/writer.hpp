@@ -3,9 +3,11 @@
 #include <algorithm>
 #include <array>
 #include <cstdint>
+#include <ctime>
 #include <limits>
 #include <optional>
 #include <ostream>
+#include <sstream>
 #include <string>
 #include <vector>
 
@@ -46,14 +48,24 @@ class LasWriter {
  private:
   static constexpr Size longest_record = std::numeric_limits<std::uint16_t>::max();
 
+  static void date_today(LasMetadata& metadata) {
+    constexpr Size seconds_in_a_day = 86'400;
+    const auto days_in = [](int year) { return year % 4 == 0 && (year % 100 != 0 || year % 400 == 0) ? 366 : 365; };
+    Size day = std::time(nullptr) / seconds_in_a_day;
+    for (metadata.creation_year = 1970; day >= days_in(metadata.creation_year); ++metadata.creation_year)
+      day -= days_in(metadata.creation_year);
+    metadata.creation_day = day + 1;
+  }
+
   static LasMetadata metadata_for(const Cloud& cloud) {
     if (cloud.las) return *cloud.las;
     constexpr std::uint16_t crs_is_wkt = 16;  // Required from point format 6 on.
     LasMetadata metadata;
     metadata.global_encoding = crs_is_wkt;
     metadata.system = "OTHER";
-    if (LasColumns::find_standard_field(cloud, "red") != nullptr) metadata.point_format = 7;
-    if (LasColumns::find_standard_field(cloud, "nir") != nullptr) metadata.point_format = 8;
+    date_today(metadata);
+    if (find_colour(cloud)) metadata.point_format = 7;
+    if (find_loosely(cloud, "nir") != nullptr) metadata.point_format = 8;
     return metadata;
   }
 
@@ -90,7 +102,7 @@ class LasWriter {
     put(las_at::major_version, std::uint8_t{1});
     put(las_at::minor_version, static_cast<std::uint8_t>(minor_version));
     metadata_.system.copy(&bytes[las_at::system], 32);
-    join("mrc ", version).copy(&bytes[las_at::software], 32);
+    mark(cloud_.size(), columns_.point_bytes()).copy(&bytes[las_at::software], 32);
     put(las_at::creation_day, metadata_.creation_day);
     put(las_at::creation_year, metadata_.creation_year);
     put(las_at::header_bytes, static_cast<std::uint16_t>(las_header_bytes(minor_version)));
@@ -167,7 +179,7 @@ class LasWriter {
       if (generated != nullptr)
         for_values(*generated, first_row, rows,
                    [=](Size row, double value) { bytes[row * stride] |= (value != 0 ? 1 : 0) << shift; });
-    } else if (attribute.is_scaled()) {
+    } else if (column.is_converted()) {
       encode_column(attribute.type, [&](Size row) { return column.stored(first_row + row); }, rows, stride, bytes);
     } else if (column.field != nullptr) {
       encode_field({&column.field->values, attribute.type}, first_row, rows, stride, bytes);
@@ -206,6 +218,13 @@ class LasWriter {
 };
 
 inline void write_las(std::ostream& stream, const Cloud& cloud) { LasWriter(cloud, false).write(stream); }
-inline void write_laz(std::ostream& stream, const Cloud& cloud) { LasWriter(cloud, true).write(stream); }
+
+/// Through memory, because LASzip seeks, and crashes if its stream fails.
+inline void write_laz(std::ostream& stream, const Cloud& cloud) {
+  std::ostringstream bytes;
+  LasWriter(cloud, true).write(bytes);
+  if (!bytes) throw std::bad_alloc();
+  stream << bytes.view();
+}
 
 }  // namespace mrc::detail

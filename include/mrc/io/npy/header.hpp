@@ -6,14 +6,16 @@
 #include <string_view>
 #include <vector>
 
-#include "mrc/io/stream/file_reader.hpp"
+#include "mrc/io/stream/input_checks.hpp"
+#include "mrc/io/stream/record_layout.hpp"
 
 namespace mrc::detail {
 
 inline constexpr std::string_view npy_signature = "\x93NUMPY";
 
 struct NpyHeader {
-  ScalarType type;
+  ScalarType type;                   ///< Of a plain array.
+  std::vector<RecordValue> members;  ///< Of a structured one.
   std::endian order = std::endian::native;
   bool fortran_order = false;
   std::vector<Size> shape;
@@ -27,22 +29,34 @@ struct NpyHeader {
 
 /// The text of the header's Python dictionary from the value of `key` on.
 inline std::string_view find_npy_value(const FileReader& reader, std::string_view dictionary, std::string_view key) {
-  const std::size_t colon = dictionary.find(':', dictionary.find(key));
+  const std::size_t colon = dictionary.find(':', dictionary.rfind(key));
   if (colon == std::string_view::npos) reader.fail("the NPY header has no '", key, "'");
   return skip_blanks(dictionary.substr(colon + 1));
 }
 
-inline void parse_npy_type(const FileReader& reader, std::string_view text, NpyHeader& header) {
-  if (text.starts_with('[')) reader.fail("the array has named fields; save a plain array of numbers, N x 3");
-  if (!text.empty()) text = text.substr(1, text.find(text.front(), 1) - 1);
-  std::string_view code = text;
-  if (code.starts_with('<')) header.order = std::endian::little;
-  if (code.starts_with('>')) header.order = std::endian::big;
-  if (code.find_first_of("<>|=") == 0) code.remove_prefix(1);
+/// Removes a Python string, and any comma after it, from the start of `text`.
+inline std::string_view take_npy_string(const FileReader& reader, std::string_view& text) {
+  const std::size_t close = text.find_first_of("'\"") == 0 ? text.find(text.front(), 1) : std::string_view::npos;
+  if (close == std::string_view::npos) reader.fail("the array's type is nested or damaged at ", excerpt(text));
+  const std::string_view word = text.substr(1, close - 1);
+  text.remove_prefix(std::min(text.find_first_not_of(", ", close + 1), text.size()));
+  return word;
+}
+
+/// A type that has a byte order sets the header's.
+inline ScalarType parse_npy_type(const FileReader& reader, std::string_view text, NpyHeader& header) {
+  if (text.find_first_of("<>") == 0) {
+    const std::endian order = text.starts_with('<') ? std::endian::little : std::endian::big;
+    const auto is_wide = [](const RecordValue& member) { return byte_size(member.type) > 1; };
+    if (order != header.order && std::ranges::any_of(header.members, is_wide))
+      reader.fail("the array's fields differ in byte order");
+    header.order = order;
+  }
+  const std::string_view code = text.substr(text.find_first_of("<>|=") == 0 ? 1 : 0);
   if (code == "O") reader.fail("the array holds pickled Python objects; save a plain array of numbers, N x 3");
-  const auto type = find_scalar_type(scalar_codes, code);
+  const auto type = find_scalar_type(scalar_codes, code == "b1" ? "u1" : code);
   if (!type) reader.fail("the array's type is ", excerpt(text), "; expected float16, float32, float64 or integers");
-  header.type = *type;
+  return *type;
 }
 
 inline std::vector<Size> parse_npy_shape(const FileReader& reader, std::string_view text) {
@@ -58,6 +72,25 @@ inline std::vector<Size> parse_npy_shape(const FileReader& reader, std::string_v
   return shape;
 }
 
+/// A list such as [('xyz', '<f4', (3,)), ('', '|V4')], whose second member is padding.
+inline void parse_npy_members(const FileReader& reader, std::string_view text, NpyHeader& header) {
+  for (text.remove_prefix(1); text.starts_with('(');) {
+    text.remove_prefix(1);
+    const std::string name(take_npy_string(reader, text));
+    const std::string_view code = take_npy_string(reader, text);
+    const bool is_padding = name.empty() && code.starts_with("|V");
+    const ScalarType type = is_padding ? std::uint8_t{} : parse_npy_type(reader, code, header);
+    std::vector<Size> extents{is_padding ? parse_count(reader, code.substr(2)) : 1};
+    if (text.starts_with('(')) extents = parse_npy_shape(reader, text);
+    if (extents.size() != 1 || extents.front() > most_columns - std::ssize(header.members))
+      reader.fail("the array's field ", excerpt(name), " has too many values");
+    for (Size item = 0; item < extents.front(); ++item)
+      header.members.push_back({extents.front() == 1 || name.empty() ? name : join(name, '_', item), type});
+    text.remove_prefix(std::min(text.find_first_not_of("), ", text.find(')')), text.size()));
+  }
+  if (header.members.empty() || !text.starts_with(']')) reader.fail("the array's type is damaged at ", excerpt(text));
+}
+
 /// Leaves `reader` at the first byte of the data.
 inline NpyHeader read_npy_header(FileReader& reader) {
   if (reader.peek(2) == "PK") reader.fail("this is a zip archive, such as .npz; save one array with numpy.save");
@@ -69,7 +102,12 @@ inline NpyHeader read_npy_header(FileReader& reader) {
   const std::string_view dictionary = reader.take(length);
 
   NpyHeader header;
-  parse_npy_type(reader, find_npy_value(reader, dictionary, "descr"), header);
+  std::string_view type = find_npy_value(reader, dictionary, "descr");
+  if (type.starts_with('[')) {
+    parse_npy_members(reader, type, header);
+  } else {
+    header.type = parse_npy_type(reader, take_npy_string(reader, type), header);
+  }
   header.shape = parse_npy_shape(reader, find_npy_value(reader, dictionary, "shape"));
   const std::string_view fortran_order = find_npy_value(reader, dictionary, "fortran_order");
   header.fortran_order = fortran_order.starts_with("True");

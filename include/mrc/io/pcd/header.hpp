@@ -8,6 +8,8 @@
 #include <utility>
 #include <vector>
 
+#include "mrc/io/stream/input_checks.hpp"
+#include "mrc/io/stream/mark.hpp"
 #include "mrc/io/stream/text_lines.hpp"
 
 namespace mrc::detail {
@@ -17,8 +19,10 @@ using PcdName = std::pair<std::string_view, std::string_view>;
 /// Viewers find normals by name, and PCD's names are not those of the other formats.
 inline constexpr std::array<PcdName, 3> pcd_normal_names{{{"normal_x", "nx"}, {"normal_y", "ny"}, {"normal_z", "nz"}}};
 
-/// From the lowest byte of a packed colour to the highest.
-inline constexpr std::array<const char*, 4> pcd_colour_channels{"blue", "green", "red", "alpha"};
+inline constexpr std::array<double, 7> pcd_no_viewpoint{0, 0, 0, 1, 0, 0, 0};
+
+/// Of the files that are written here. The mark follows.
+inline constexpr std::string_view pcd_start = "# .PCD v0.7 - Point Cloud Data file format\n# ";
 
 struct PcdField {
   std::string name;
@@ -31,6 +35,8 @@ struct PcdField {
 struct PcdHeader {
   std::vector<PcdField> fields;
   Size points = 0;
+  Size width = 0;  ///< Of an image; 0 if the points are none.
+  std::array<double, 7> viewpoint = pcd_no_viewpoint;
   std::string encoding;
 };
 
@@ -86,8 +92,24 @@ inline PcdHeader read_pcd_header(const FileReader& reader, TextLines& lines) {
   header.fields = parse_pcd_fields(reader, entries);
   header.points = count("points", count("width", 0) * count("height", 1));
   if (header.points == 0) reader.fail("the cloud has no points: the header counts none");
+  if (count("height", 1) > 1 && count("width", 0) * count("height", 1) == header.points)
+    header.width = count("width", 0);
+  if (entries["viewpoint"].size() == header.viewpoint.size()) {
+    std::ranges::transform(entries["viewpoint"], header.viewpoint.begin(),
+                           [](const std::string& word) { return parse_number<double>(word).value_or(0); });
+  }
   if (!entries["data"].empty()) header.encoding = lower_case(entries["data"].front());
   return header;
+}
+
+inline bool has_pcd_mark(FileReader& reader) {
+  if (!reader.accept(pcd_start)) return false;
+  const std::string text(reader.line('\n').value_or(""));
+  TextLines lines(reader);
+  const PcdHeader header = read_pcd_header(reader, lines);
+  Size bytes = 0;
+  for (const PcdField& field : header.fields) bytes += field.count * byte_size(field.type);
+  return is_mark(text, header.points, bytes);
 }
 
 }  // namespace mrc::detail

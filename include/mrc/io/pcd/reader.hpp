@@ -10,9 +10,9 @@
 
 #include "mrc/io/pcd/header.hpp"
 #include "mrc/io/pcd/lzf.hpp"
+#include "mrc/io/stream/colour_fields.hpp"
 #include "mrc/io/stream/coordinates.hpp"
 #include "mrc/io/stream/record_layout.hpp"
-#include "mrc/io/stream/record_writer.hpp"
 
 namespace mrc::detail {
 
@@ -28,8 +28,9 @@ class PcdReader {
     const bool is_ascii = header_.encoding == "ascii";
     Cloud cloud = is_ascii ? read_ascii() : read_binary();
     if (is_ascii && layout_.has_float_coordinates()) round_to_float_if_harmless(cloud);
-    unpack_colour(cloud, "rgb", 3);
-    unpack_colour(cloud, "rgba", 4);
+    unpack_colours(cloud);
+    if (header_.width > 0) add_pixel_fields(cloud, header_.width);
+    if (header_.viewpoint != pcd_no_viewpoint) cloud.viewpoint = header_.viewpoint;
     return cloud;
   }
 
@@ -102,23 +103,6 @@ class PcdReader {
       values += header_.points * stride(field);
     }
     return cloud;
-  }
-
-  /// A colour is four bytes, whether the header calls them a float or an integer.
-  static void unpack_colour(Cloud& cloud, std::string_view name, int channels) {
-    const Field* packed = cloud.find_field(name);
-    if (packed == nullptr || byte_size(type_of(packed->values)) != 4) return;
-    std::vector<char> bytes(4 * cloud.size());
-    encode_field({&packed->values, type_of(packed->values)}, 0, cloud.size(), 4, bytes.data());
-    auto place = cloud.fields.erase(cloud.fields.begin() + (packed - cloud.fields.data()));
-    FieldNames names;
-    for (const Field& field : cloud.fields) names.claim(field.name);
-    for (const int channel : {2, 1, 0, 3}) {
-      if (channel >= channels) break;
-      std::vector<std::uint8_t> values(cloud.size());
-      for (Size row = 0; row < cloud.size(); ++row) values[row] = bytes[4 * row + channel];
-      place = cloud.fields.insert(place, {names.claim(pcd_colour_channels[channel]), std::move(values)}) + 1;
-    }
   }
 
   FileReader& reader_;

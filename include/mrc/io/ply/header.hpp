@@ -7,6 +7,7 @@
 #include <string_view>
 #include <vector>
 
+#include "mrc/io/stream/mark.hpp"
 #include "mrc/io/stream/text_lines.hpp"
 
 namespace mrc::detail {
@@ -16,6 +17,9 @@ inline constexpr ScalarNames ply_types{"char", "uchar", "short", "ushort", "int"
                                        "long", "ulong", "",      "float",  "double"};
 inline constexpr ScalarNames ply_type_aliases{"int8",  "uint8",  "int16", "uint16",  "int32",  "uint32",
                                               "int64", "uint64", "",      "float32", "float64"};
+
+/// Of the files that are written here. The mark follows.
+inline constexpr std::string_view ply_start = "ply\nformat binary_little_endian 1.0\ncomment ";
 
 struct PlyProperty {
   std::string name;
@@ -38,9 +42,11 @@ struct PlyHeader {
   bool is_ascii = false;
   std::endian order = std::endian::little;
   std::vector<PlyElement> elements;
+  std::vector<std::string> comments;
 };
 
 inline ScalarType parse_ply_type(const FileReader& reader, std::string_view word) {
+  if (lower_case(word) == "bool") return std::uint8_t{};
   for (const ScalarNames& names : {ply_types, ply_type_aliases}) {
     if (const auto type = find_scalar_type(names, lower_case(word))) return *type;
   }
@@ -94,11 +100,25 @@ inline PlyHeader read_ply_header(const FileReader& reader, TextLines& lines) {
     } else if (keyword == "property") {
       if (header.elements.empty()) reader.fail_on_line("a property comes before any element");
       header.elements.back().properties.push_back(parse_ply_property(reader, text, header.elements.back()));
-    } else if (!keyword.starts_with("comment") && keyword != "obj_info" && !keyword.starts_with('#')) {
+    } else if (keyword == "comment") {
+      header.comments.emplace_back(trim_blanks(text));
+    } else if (keyword.starts_with("comment") || keyword == "obj_info" || keyword.starts_with('#')) {
+      header.comments.emplace_back(trim_blanks(*line));  // Only as a comment: PCL would trust a stale size of a grid.
+    } else {
       reader.fail_on_line("expected a header line or end_header, found ", excerpt(*line));
     }
   }
   reader.fail_on_line("truncated: the file ends before end_header");
+}
+
+inline bool has_ply_mark(FileReader& reader) {
+  if (!reader.peek(64).starts_with(ply_start)) return false;
+  TextLines lines(reader);
+  const PlyHeader header = read_ply_header(reader, lines);
+  if (header.elements.empty()) return false;
+  Size bytes = 0;
+  for (const PlyProperty& property : header.elements.front().properties) bytes += byte_size(property.type);
+  return is_mark(header.comments.front(), header.elements.front().count, bytes);
 }
 
 }  // namespace mrc::detail

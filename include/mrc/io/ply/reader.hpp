@@ -29,6 +29,9 @@ class PlyReader {
     check_only_padding_remains(reader_);
     if (header_.is_ascii && layout_.has_float_coordinates()) round_to_float_if_harmless(cloud_);
     cloud_.faces = std::move(faces_);
+    cloud_.comments = std::move(header_.comments);
+    std::erase_if(cloud_.comments, starts_as_mark);
+    note_unread(vertices);
     return std::move(cloud_);
   }
 
@@ -46,6 +49,20 @@ class PlyReader {
       if (!property.length_type) values.push_back({property.name, property.type});
     }
     return values;
+  }
+
+  void note_unread(const PlyElement& vertices) {
+    for (const PlyElement& element : header_.elements) {
+      if (element.count == 0) continue;
+      if (&element != &vertices && element.name != "face") {
+        cloud_.unread.push_back("the element " + excerpt(element.name));
+        continue;
+      }
+      for (const PlyProperty& property : element.properties) {
+        if (&element == &vertices ? property.length_type.has_value() : !property.holds_corners)
+          cloud_.unread.push_back(join("the ", element.name, " property ", excerpt(property.name)));
+      }
+    }
   }
 
   /// With every list empty and, in text, every value one digit and one separator.
@@ -78,7 +95,12 @@ class PlyReader {
       text = lines_.next_row(row, element.count, element.name);
     if (!is_vertex && element.name != "face") return;
     Size column = 0;
+    if (row == 0) rows_wrap_ = false;
     for (const PlyProperty& property : element.properties) {
+      if (text.empty() && (row == 0 || rows_wrap_)) {
+        rows_wrap_ = true;
+        text = lines_.next_row(row, element.count, element.name);
+      }
       if (property.length_type) {
         read_text_list(property, text);
       } else if (is_vertex) {
@@ -132,6 +154,7 @@ class PlyReader {
   RecordLayout layout_;
   Cloud cloud_;
   Faces faces_;
+  bool rows_wrap_ = false;  ///< The element's first row took several lines, as RealSense's vertices do.
 };
 
 inline Cloud read_ply(FileReader& reader, const ReadSettings&) { return PlyReader(reader).read(); }

@@ -4,7 +4,10 @@
 #include <cstring>
 #include <filesystem>
 #include <fstream>
+#include <memory>
 #include <optional>
+#include <sstream>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -21,10 +24,12 @@ class FileReader {
  public:
   static constexpr Size block_bytes = Size{1} << 16;
 
-  explicit FileReader(const std::filesystem::path& path) : path_(path), stream_(open_for_reading(path)) {
-    size_ = stream_.seekg(0, std::ios::end).tellg();
-    if (!stream_.seekg(0)) fail("cannot be read");
+  explicit FileReader(const std::filesystem::path& path) : path_(path) {
+    start(std::make_unique<std::ifstream>(open_for_reading(path)));
   }
+
+  /// Reads these bytes from now on, in place of the file's.
+  void substitute(std::string bytes) { start(std::make_unique<std::istringstream>(std::move(bytes))); }
 
   const std::filesystem::path& path() const { return path_; }
   Size offset() const { return offset_; }
@@ -61,7 +66,7 @@ class FileReader {
     buffer_.clear();
     begin_ = 0;
     offset_ = offset;
-    stream_.seekg(offset);
+    stream_->seekg(offset);
   }
 
   /// Moves past `text` if it comes next.
@@ -95,6 +100,13 @@ class FileReader {
   }
 
  private:
+  void start(std::unique_ptr<std::istream> stream) {
+    stream_ = std::move(stream);
+    size_ = stream_->seekg(0, std::ios::end).tellg();
+    if (!*stream_) fail("cannot be read");
+    seek(0);
+  }
+
   Size buffered() const { return static_cast<Size>(buffer_.size()) - begin_; }
 
   [[noreturn]] void fail_truncated() const { fail("truncated: the file ends early, at byte ", size_); }
@@ -105,11 +117,11 @@ class FileReader {
     if (kept > 0) std::memmove(buffer_.data(), buffer_.data() + begin_, kept);
     buffer_.resize(wanted);
     begin_ = 0;
-    if (!stream_.read(buffer_.data() + kept, wanted - kept)) fail("cannot be read at byte ", offset_ + kept);
+    if (!stream_->read(buffer_.data() + kept, wanted - kept)) fail("cannot be read at byte ", offset_ + kept);
   }
 
   std::filesystem::path path_;
-  std::ifstream stream_;
+  std::unique_ptr<std::istream> stream_;
   std::vector<char> buffer_;
   Size begin_ = 0;  ///< Where `offset_` lies in the buffer.
   Size offset_ = 0;

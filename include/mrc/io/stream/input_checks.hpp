@@ -8,10 +8,23 @@
 // Checks that several formats' readers share.
 namespace mrc::detail {
 
+/// Text behind the mark of UTF-16, as Excel and PowerShell save it, is read as UTF-8.
 inline void skip_byte_order_mark(FileReader& reader) {
-  reader.accept("\xEF\xBB\xBF");
-  if (reader.accept("\xFF\xFE") || reader.accept("\xFE\xFF"))
-    reader.fail("the file is UTF-16 text; save it as ASCII or UTF-8");
+  const bool is_big_endian = reader.accept("\xFE\xFF");
+  if (!is_big_endian && !reader.accept("\xFF\xFE")) {
+    reader.accept("\xEF\xBB\xBF");
+    return;
+  }
+  if (reader.remaining() % 2 != 0) reader.fail("truncated: the UTF-16 text ends inside a character");
+  std::u16string text(reader.remaining() / 2, u'\0');
+  for (char16_t& unit : text)
+    unit = load_scalar<std::uint16_t>(reader.take_bytes(2), is_big_endian ? std::endian::big : std::endian::little);
+  try {
+    const std::u8string narrow = std::filesystem::path(text).u8string();  // The standard library's one converter.
+    reader.substitute({narrow.begin(), narrow.end()});
+  } catch (const std::system_error&) {
+    reader.fail("damaged: the file is not the UTF-16 text that its first bytes announce");
+  }
 }
 
 inline void check_header_size(const FileReader& reader) {

@@ -100,6 +100,14 @@ inline bool take_number(const char*& at, const char* end, double& value) {
   return error == std::errc{};
 }
 
+/// Older Windows programs print infinity as 1.#INF, and NaN as -1.#IND or 1.#QNAN.
+inline std::optional<double> parse_windows_special(std::string_view word) {
+  const bool negative = word.starts_with('-');
+  word.remove_prefix(negative ? 1 : 0);
+  if (word.starts_with("1.#INF")) return (negative ? -1 : 1) * std::numeric_limits<double>::infinity();
+  return word.starts_with("1.#") ? std::optional(std::numeric_limits<double>::quiet_NaN()) : std::nullopt;
+}
+
 /// Nothing unless all of `word` is a number of type T. Takes a plus sign, and "255.0" as an integer.
 template <class T>
 std::optional<T> parse_number(std::string_view word) {
@@ -107,7 +115,7 @@ std::optional<T> parse_number(std::string_view word) {
   if (const auto value = parse_exactly<T>(word)) return value;
 
   const auto wide = parse_exactly<double>(word);
-  if (!wide) return std::nullopt;
+  if (!wide) return std::integral<T> ? std::nullopt : std::optional<T>(parse_windows_special(word));
   using Limits = std::numeric_limits<T>;
   const bool in_range =
       *wide >= static_cast<double>(Limits::lowest()) && *wide < static_cast<double>(Limits::max()) + 1;

@@ -19,6 +19,8 @@ class TextLines {
     if (!gap.empty() && !gap.contains('\n')) line_end_ = '\r';
   }
 
+  char line_end() const { return line_end_; }
+
   /// Not trimmed, because a tab at either end can stand for an empty cell.
   std::optional<std::string_view> next_whole() {
     while (const auto line = reader_.line(line_end_)) {
@@ -60,6 +62,33 @@ class TextLines {
 
   void check_end() {
     if (const auto line = next()) reader_.fail_on_line("more rows than the header counts: ", excerpt(*line));
+    check_last_number();
+  }
+
+  /// For the end of the file. If numbers have a fixed number of decimals, one with fewer and no line end was cut.
+  void check_last_number() {
+    constexpr Size tail_bytes = 8192, enough_rows = 8;
+    reader_.seek(reader_.offset() - std::min(reader_.offset(), Size{1}));
+    if (is_padding(reader_.take(reader_.remaining()))) return;
+    reader_.seek(reader_.offset() - std::min(reader_.offset(), tail_bytes));
+    std::string_view text = reader_.take(reader_.remaining());
+    const auto take_last_decimals = [&] {
+      const std::string_view word = text.substr(text.find_last_of(" \t,;|\r\n") + 1);
+      text = trim_blanks(text.substr(0, text.rfind(line_end_) + 1));
+      return word.contains('.') ? word.substr(word.find('.') + 1) : std::string_view();
+    };
+    const std::string_view last = take_last_decimals();
+    Size rows = 0;
+    bool is_padded = false;  // Otherwise the lengths may be equal by chance.
+    const std::size_t usual = take_last_decimals().size();
+    for (auto decimals = take_last_decimals(); !decimals.empty() && !text.empty(); decimals = take_last_decimals()) {
+      if (decimals.size() != usual) return;
+      is_padded = is_padded || (usual > 1 && decimals.ends_with('0')) || decimals.contains('e');
+      ++rows;
+    }
+    if (rows >= enough_rows && is_padded && last.size() < usual)
+      reader_.fail_on_line(
+          "truncated: the last number has fewer decimals than those above it, and no line end follows");
   }
 
  private:

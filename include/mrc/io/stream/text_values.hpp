@@ -11,6 +11,14 @@ namespace mrc::detail {
 /// Removes the value of `name` from the start of `row`.
 template <class T>
 T take_value(const FileReader& reader, std::string_view& row, std::string_view name) {
+  if constexpr (std::is_same_v<T, double>) {
+    row = skip_blanks(row);
+    const char *at = row.data(), *const end = at + row.size();
+    if (double value = 0; take_short_decimal(at, end, value) && (at == end || is_blank(*at))) {
+      row = {at, end};
+      return value;
+    }
+  }
   const std::string_view word = take_word(row);
   if (const auto number = parse_number<T>(word)) return *number;
   if (word.empty()) reader.fail_on_line("the row ends without a value for ", excerpt(name));

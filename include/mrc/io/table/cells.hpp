@@ -96,6 +96,15 @@ inline bool is_missing_value(std::string_view cell) {
   return word.empty() || word == "na" || word == "n/a" || word == "null" || starts_with_spreadsheet_error(cell);
 }
 
+inline bool is_number_or_missing(std::string_view cell) { return parse_cell(cell) || is_missing_value(cell); }
+
+/// The number of cells up to the last that is not empty.
+inline Size filled_width(const Cells& cells) {
+  Size width = std::ssize(cells);
+  while (width > 0 && cells[width - 1].empty()) --width;
+  return width;
+}
+
 /// Whether the comma of a number such as 12,345 could set off thousands.
 inline bool may_group_thousands(std::string_view number) {
   if (number.starts_with('-') || number.starts_with('+')) number.remove_prefix(1);

@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "mrc/cloud/field_names.hpp"
-#include "mrc/io/stream/record_writer.hpp"
+#include "mrc/io/stream/colour_fields.hpp"
 #include "mrc/io/table/cells.hpp"
 
 namespace mrc::detail {
@@ -73,19 +73,17 @@ inline void write_xyz(std::ostream& stream, const Cloud& cloud) {
   write_named_table(stream << "# ", cloud, ' ');
 }
 
-/// PTS has a place for an intensity and a colour, and for nothing else.
-inline std::vector<StoredField> pts_fields(const Cloud& cloud) {
-  std::vector<StoredField> fields;
-  for (const char* channel : {"red", "green", "blue"}) {
-    if (const Field* field = cloud.find_field(channel)) fields.push_back({&field->values});
-  }
-  if (fields.size() < 3) fields.clear();
-  if (const Field* intensity = cloud.find_field("intensity")) fields.insert(fields.begin(), {&intensity->values});
-  return fields;
-}
-
+/// PTS has a place for an intensity and a colour, and for nothing else. Readers expect a colour only after an
+/// intensity.
 inline void write_pts(std::ostream& stream, const Cloud& cloud) {
-  write_table_rows(stream << cloud.size() << '\n', cloud, pts_fields(cloud), ' ');
+  const ByteColourFields source(cloud);
+  const Field* intensity = cloud.find_field("intensity");
+  const Column zeros = std::vector<std::uint8_t>(cloud.size());
+  std::vector<StoredField> fields;
+  if (intensity != nullptr || !source.channels().empty())
+    fields.push_back({intensity != nullptr ? &intensity->values : &zeros});
+  for (const Field* channel : source.channels()) fields.push_back({&channel->values});
+  write_table_rows(stream << cloud.size() << '\n', cloud, fields, ' ');
 }
 
 }  // namespace mrc::detail
