@@ -15,7 +15,7 @@ namespace mrc {
 inline constexpr std::array<const char*, 3> colour_channels{"red", "green", "blue"};
 
 /// The fields of a cloud that hold its colour.
-struct Colour {
+struct ColourFields {
   std::array<const Field*, 3> channels{};
   double full = 255;  ///< The value of full brightness: 1, 255 or 65535.
 
@@ -52,7 +52,7 @@ struct Colour {
 namespace detail {
 
 /// No format says what the range of a colour is, or keeps to what it says. Nothing if the values fit none.
-inline std::optional<Colour> with_range(const std::array<const Field*, 3>& channels) {
+inline std::optional<ColourFields> with_range(const std::array<const Field*, 3>& channels) {
   double least = 0, most = 0;
   bool has_fractions = false;
   const auto include = [&]<class T>(const std::vector<T>& values) {
@@ -68,13 +68,13 @@ inline std::optional<Colour> with_range(const std::array<const Field*, 3>& chann
   for (const Field* field : channels) std::visit(include, field->values);
   if (least < 0 || most > 65535) return std::nullopt;
   const bool is_named_fraction = loose_name(channels[0]->name) == "rf";
-  return Colour{channels, most <= 1 && (has_fractions || is_named_fraction) ? 1. : most <= 255 ? 255. : 65535.};
+  return ColourFields{channels, most <= 1 && (has_fractions || is_named_fraction) ? 1. : most <= 255 ? 255. : 65535.};
 }
 
 }  // namespace detail
 
 /// Finds the channels under the names that tools give them, such as red, R, Rf and diffuse_red.
-inline std::optional<Colour> find_colour(const Cloud& cloud) {
+inline std::optional<ColourFields> find_colour(const Cloud& cloud) {
   for (const std::string prefix : {"", "diffuse", "scalar", "color", "colour"}) {
     for (const auto& names : {colour_channels, {"r", "g", "b"}, {"rf", "gf", "bf"}}) {
       std::array<const Field*, 3> channels{};

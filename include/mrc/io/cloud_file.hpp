@@ -65,7 +65,7 @@ inline bool loses_crs(const std::filesystem::path& path, const Cloud& cloud) {
 inline std::vector<std::string> losses(const std::filesystem::path& path, const Cloud& cloud) {
   std::vector<std::string> lost;
   const bool is_pts = detail::extension_of(path) == ".pts";
-  const std::optional<Colour> colour = is_pts ? find_colour(cloud) : std::nullopt;
+  const std::optional<ColourFields> colour = is_pts ? find_colour(cloud) : std::nullopt;
   for (const Field& field : cloud.fields) {
     const bool is_colour = colour && std::ranges::contains(colour->channels, &field);
     if (!keeps_fields(path) && !is_colour && !(is_pts && field.name == "intensity")) {

@@ -216,7 +216,7 @@ TEST_CASE("LAS heights take the unit of x and y, and degrees are refused") {
   for (
       const mrc::LasRecord& crs :
       {keys({{1024, 1}, {3076, 9001}, {4099, 9002}}), keys({{3072, 32631}, {4096, 8228}}),
-       wkt(R"(COMPD_CS["a",PROJCS["b",GEOGCS["c",UNIT["degree",0.017]],UNIT["metre",1]],VERT_CS["d",UNIT["foot",0.3048]]])")}) {
+       wkt(R"(COMPD_CS["a",PROJCS["b",GEOGCS["c",UNIT["degree",0.017]],UNIT["metre",1]],VERT_CS["d",UNIT["US survey foot",1.0]]])")}) {
     const mrc::Cloud cloud = read_with(crs, 5);
     CHECK(cloud.points.at(0)[2] == Approx(30.48));
     CHECK(write_and_read("a.las", cloud).points == cloud.points);

@@ -97,7 +97,7 @@ TEST_CASE("a column of row numbers in NPY is not x") {
 }
 
 TEST_CASE("an NPY array is a depth image only if no stack could be like it") {
-  constexpr int height = 12, width = 20;
+  constexpr mrc::Size height = 12, width = 20;
   constexpr float nan = std::numeric_limits<float>::quiet_NaN();
   const TemporaryFolder folder;
   mrc::Random random(3);
@@ -119,7 +119,7 @@ TEST_CASE("an NPY array is a depth image only if no stack could be like it") {
   const auto framed = [&](int row, int column, float z) {
     return row > 0 && column % 19 > 0 ? Pixel{z, z, z} : Pixel{nan, nan, nan};
   };
-  CHECK(mrc::read_cloud(write(framed)).size() == 11 * 18);
+  CHECK(mrc::read_cloud(write(framed)).size() == (height - 1) * (width - 2));
 
   const auto padded = [](int row, int column, float z) { return column < row ? Pixel{z, 2 - z, z} : Pixel{}; };
   const auto moved = [](int row, int column, float) { return Pixel{column * 7 % 20 * 0.1F, row * 0.7F, 1}; };

@@ -30,6 +30,7 @@ using HeadAndRow = std::pair<std::string, std::string>;
 TEST_CASE("the coordinates are found beside an index, and under the names that programs give") {
   const auto [head, row] = GENERATE(values<HeadAndRow>({
       {"0,1,2\n", "{0},{1},{2}"},
+      {"0,00;1,00;2,00\n", "{0};{1};{2}"},
       {"1;2;3;4\r\n", "{0};{1};{2};7\r"},
       {",0,1,2\n", "{5},{0},{1},{2}"},
       {"Unnamed: 0,0,1,2,3\n", "{5},{0},{1},{2},7"},
@@ -132,6 +133,15 @@ TEST_CASE("text that was cut is refused where that shows") {
     CHECK(read_bytes(name, text).points == spiral());
     for (const std::size_t cut : {1, 3, 5}) check_rejected(name, text.substr(0, text.size() - cut), "truncated");
   }
+  CHECK(read_bytes("a.xyz", spiral_text("", "{0} {1} {2:.3f}") + "# end 2").points == spiral());
   check_rejected("a.asc", spiral_text("//X Y Z\n41\n", "{0} {1} {2}"), "claims 41 points");
   check_rejected("a.obj", "f 1 2 3\nv 0 0 0\nv 0 0 1\n", "truncated");
+}
+
+TEST_CASE("quoted text may hold separators and line ends") {
+  const mrc::Cloud cloud = read_bytes("a.csv",
+                                      "x,y,z,note\n1,2,3,\"1; 2; 3; 4\nb\"\n\xE2\x88\x92"
+                                      "4.5,5,6,\"c\n\nd\"\n7,8,9,5\" pot\n");
+  CHECK(cloud.points == PointList{{1, 2, 3}, {-4.5, 5, 6}, {7, 8, 9}});
+  CHECK(cloud.fields.at(0).words == std::vector<std::string>{"1; 2; 3; 4\nb", "c\n\nd", "5\" pot"});
 }

@@ -91,7 +91,7 @@ TEST_CASE("a table of positions needs no heights, and its first row is never tak
                     Catch::Contains("line 2"));
   CHECK_THROWS_WITH(mrc::read_positions(folder.write("a.csv", "x,y\n－１．５,２\n3,4\n")), Catch::Contains("line 2"));
   CHECK(read_bytes("a.xyz", "２０２４年 ５月 １日\n1 2 3\n").points == PointList{{1, 2, 3}});
-  check_rejected("a.csv", "name,x,y,z\n\"two\nlines\",1,2,3\n", "quote is not closed");
+  check_rejected("a.csv", "name,x,y,z\n\"two\nlines,1,2,3\n", "quote is not closed");
 }
 
 TEST_CASE("labels that are words come back from text, and no spreadsheet runs them") {

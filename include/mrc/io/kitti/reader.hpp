@@ -12,7 +12,7 @@ namespace mrc::detail {
 
 /// The number of floats in a point, as far as the values show: each is most like the same value of the next point.
 inline Size likely_point_width(std::string_view bytes, Size usual) {
-  constexpr Size widest = 12, fewest_values = 256, most_values = 1024;
+  constexpr Size widest = 12, fewest_values = 256, most_values = 512;
   constexpr double clearly_less = 0.8;
   const Size count = std::min(std::ssize(bytes) / 4 - widest, most_values);
   if (count < fewest_values) return usual;
@@ -42,6 +42,7 @@ inline Cloud read_kitti(FileReader& reader, const ReadSettings& settings) {
   if (reader.peek(3) == "CCB") reader.fail("this is a CloudCompare project, not a KITTI scan; export it as PLY or LAS");
   constexpr const char* advice = "name the floats of a point, as in --columns x,y,z,intensity,ring";
   std::vector<RecordValue> values;
+  values.reserve(settings.columns.size());
   for (const std::string& name : settings.columns) values.push_back({name, 0.F});
   if (values.empty()) {
     values = {{"x", 0.F}, {"y", 0.F}, {"z", 0.F}, {"intensity", 0.F}};

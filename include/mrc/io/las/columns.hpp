@@ -130,7 +130,7 @@ class LasColumns {
   }
 
   const Cloud& cloud_;
-  std::optional<Colour> colour_;
+  std::optional<ColourFields> colour_;
   std::array<Field, 3> stretched_;
   std::vector<bool> is_placed_;
   std::vector<LasColumn> columns_;

@@ -11,6 +11,8 @@
 // The units that the coordinate reference system of a LAS file declares.
 namespace mrc::detail {
 
+inline constexpr double foot = 0.3048;  ///< In metres. The US survey foot is longer by 2e-6, and files mix them up.
+
 struct LasUnits {
   bool is_geographic = false;                       ///< x and y are longitude and latitude.
   std::optional<double> across = {}, upwards = {};  ///< In metres.
@@ -18,15 +20,17 @@ struct LasUnits {
   /// The unit of z in that of x and y. It is 1 unless the file tells both.
   double height_unit() const {
     const double ratio = across && upwards ? *upwards / *across : 1;
-    constexpr double same = 1e-5;  // Files mix the two kinds of foot, which differ by 2e-6.
+    constexpr double same = 1e-5;
     return std::isnormal(ratio) && ratio > 0 && std::abs(ratio - 1) > same ? ratio : 1;
   }
 };
 
-/// The number in the last UNIT["name", number] of some well-known text, which is that of its own axes.
+/// From the last UNIT["name", metres] of some well-known text, which is that of its own axes.
 inline std::optional<double> last_wkt_unit(std::string_view text) {
-  const std::size_t comma = text.find(',', text.rfind("unit["));
+  text.remove_prefix(std::min(text.rfind("unit["), text.size()));
+  const std::size_t comma = text.find(',');
   if (comma == std::string_view::npos) return std::nullopt;
+  if (text.substr(0, comma).contains("foot")) return foot;  // Some files give it a length of 1.
   text.remove_prefix(comma + 1);
   return parse_number<double>(trim_blanks(text.substr(0, text.find_first_of(",]"))));
 }
@@ -47,14 +51,13 @@ inline LasUnits units_of_wkt(std::string_view wkt) {
 inline LasUnits units_of_geo_keys(std::string_view directory) {
   constexpr int model = 1024, geographic_crs = 2048, projected_crs = 3072, linear_unit = 3076, vertical_crs = 4096,
                 vertical_unit = 4099;
-  constexpr double foot = 0.3048, survey_foot = 1200.0 / 3937;
   std::map<int, int> keys;
   for (std::size_t at = 8; at + 8 <= directory.size(); at += 8) {
     const auto word = [&](std::size_t index) { return load_little_endian<std::uint16_t>(&directory[at + 2 * index]); };
     if (word(1) == 0) keys[word(0)] = word(3);
   }
-  const std::map<int, double> metres{{9001, 1},    {9002, foot}, {9003, survey_foot}, {1025, 0.001},
-                                     {1033, 0.01}, {5703, 1},    {8228, foot},        {6360, survey_foot}};
+  const std::map<int, double> metres{{9001, 1},    {9002, foot}, {9003, foot}, {1025, 0.001},
+                                     {1033, 0.01}, {8228, foot}, {6360, foot}};
   const auto unit = [&](int key) {
     return metres.contains(keys[key]) ? std::optional(metres.at(keys[key])) : std::nullopt;
   };

@@ -34,6 +34,7 @@ inline Cloud read_off(FileReader& reader, const ReadSettings&) {
     cloud.faces.close();
   }
   lines.check_end();
+  if (faces == 0) lines.check_last_number();
   colours.move_into(cloud);
   return cloud;
 }

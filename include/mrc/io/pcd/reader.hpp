@@ -52,6 +52,7 @@ class PcdReader {
     for (Size row = 0; row < header_.points; ++row)
       parse_row(lines_.next_row(row, header_.points, "point"), row, cloud);
     lines_.check_end();
+    lines_.check_last_number();
     return cloud;
   }
 

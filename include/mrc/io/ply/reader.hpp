@@ -26,6 +26,7 @@ class PlyReader {
       read_element(element, &element == &vertices);
     }
     if (header_.is_ascii) lines_.check_end();
+    if (header_.is_ascii && faces_.size() == 0) lines_.check_last_number();
     check_only_padding_remains(reader_);
     if (header_.is_ascii && layout_.has_float_coordinates()) round_to_float_if_harmless(cloud_);
     cloud_.faces = std::move(faces_);
@@ -80,13 +81,39 @@ class PlyReader {
       return;
     }
     if (is_vertices) cloud_ = layout_.allocate(element.count);
-    for (Size row = 0; row < element.count; ++row) {
+    if (std::ranges::any_of(element.properties, &PlyProperty::holds_corners)) {
+      reserve_large(faces_.corners, std::min(3 * element.count, reader_.remaining()));
+      reserve_large(faces_.ends, element.count);
+    }
+    for (Size row = read_plain_triangles(element); row < element.count; ++row) {
       if (header_.is_ascii) {
         read_text_row(element, row, is_vertices);
       } else {
         read_binary_row(element, row, is_vertices);
       }
     }
+  }
+
+  /// Nearly all binary faces are a byte of 3 and three ints. Returns how many came before any other.
+  Size read_plain_triangles(const PlyElement& element) {
+    constexpr Size row_bytes = 13;
+    const PlyProperty& list = element.properties.front();
+    const bool has_ints = byte_size(list.type) == 4 && !std::holds_alternative<float>(list.type);
+    if (header_.is_ascii || !list.holds_corners || !has_ints || smallest_record(element) != 1) return 0;
+    Size row = 0;
+    while (row < element.count) {
+      const std::string_view block =
+          reader_.peek(row_bytes * std::min(element.count - row, FileReader::block_bytes / row_bytes));
+      Size at = 0;
+      for (; at + row_bytes <= std::ssize(block) && block[at] == 3; at += row_bytes) {
+        for (const Size corner : {1, 5, 9})
+          faces_.corners.push_back(load_scalar<Index>(&block[at + corner], header_.order));
+        faces_.close();
+      }
+      if (reader_.take(at).empty()) break;
+      row += at / row_bytes;
+    }
+    return row;
   }
 
   void read_text_row(const PlyElement& element, Size row, bool is_vertex) {
@@ -114,8 +141,11 @@ class PlyReader {
 
   void read_text_list(const PlyProperty& list, std::string_view& text) {
     for (auto left = take_value<std::uint32_t>(reader_, text, list.name); left > 0; --left) {
-      const auto item = take_value<double>(reader_, text, list.name);
-      if (list.holds_corners) add_corner(item);
+      if (list.holds_corners) {
+        faces_.corners.push_back(take_value<Index>(reader_, text, list.name));
+      } else {
+        take_value<double>(reader_, text, list.name);
+      }
     }
     if (list.holds_corners) faces_.close();
   }

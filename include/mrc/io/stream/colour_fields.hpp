@@ -15,7 +15,7 @@ namespace mrc::detail {
 class ByteColourFields {
  public:
   explicit ByteColourFields(const Cloud& cloud) {
-    const std::optional<Colour> colour = find_colour(cloud);
+    const std::optional<ColourFields> colour = find_colour(cloud);
     for (const Field& field : cloud.fields) {
       if (!colour || !std::ranges::contains(colour->channels, &field)) {
         all_.push_back(&field);
@@ -30,7 +30,7 @@ class ByteColourFields {
   const std::vector<const Field*>& channels() const { return channels_; }
 
  private:
-  void add_colour(const Colour& colour) {
+  void add_colour(const ColourFields& colour) {
     for (int channel = 0; channel < 3; ++channel)
       channels_.push_back(&made_.emplace_back(colour_channels[channel], colour.stretched<std::uint8_t>(channel)));
     all_.append_range(channels_);

@@ -45,8 +45,7 @@ class FileReader {
   std::string_view take(Size count) {
     if (count > remaining()) fail_truncated();
     const std::string_view bytes = peek(count);
-    begin_ += count;
-    offset_ += count;
+    advance(count);
     return bytes;
   }
 
@@ -81,6 +80,11 @@ class FileReader {
   std::optional<std::string_view> line(char terminator) {
     if (remaining() == 0) return std::nullopt;
     ++line_number_;
+    const std::string_view at_hand(buffer_.data() + begin_, buffered());
+    if (const std::size_t length = at_hand.find(terminator); length != std::string_view::npos) {
+      advance(static_cast<Size>(length) + 1);
+      return at_hand.substr(0, length);
+    }
     for (Size window = std::max<Size>(buffered(), 1);; window = std::min(2 * window, longest_line + 1)) {
       const std::size_t length = peek(window).find(terminator);
       if (length != std::string_view::npos) return take(static_cast<Size>(length) + 1).substr(0, length);
@@ -105,6 +109,11 @@ class FileReader {
     size_ = stream_->seekg(0, std::ios::end).tellg();
     if (!*stream_) fail("cannot be read");
     seek(0);
+  }
+
+  void advance(Size count) {
+    begin_ += count;
+    offset_ += count;
   }
 
   Size buffered() const { return static_cast<Size>(buffer_.size()) - begin_; }

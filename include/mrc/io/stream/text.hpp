@@ -9,6 +9,9 @@
 #include <string>
 #include <string_view>
 #include <system_error>
+#include <utility>
+
+#include "mrc/core/config.hpp"
 
 // Words and numbers in files. Nothing here depends on the program's locale.
 namespace mrc::detail {
@@ -72,7 +75,7 @@ std::optional<T> parse_exactly(std::string_view word) {
 
 /// Reads a number of the form -123.456 at `at`, and moves past it. With up to 15 digits both it without its point and
 /// the power of ten are exact doubles, so one division rounds correctly. False, and no move, for any other text.
-inline bool take_short_decimal(const char*& at, const char* end, double& value) {
+MRC_INLINE bool take_short_decimal(const char*& at, const char* end, double& value) {
   static constexpr std::array<double, 16> powers{1e0, 1e1, 1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
                                                  1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15};
   const bool negative = at < end && *at == '-';
@@ -92,9 +95,24 @@ inline bool take_short_decimal(const char*& at, const char* end, double& value) 
   return true;
 }
 
+/// The same for up to 9 digits without a sign or a point.
+template <std::integral T>
+MRC_INLINE bool take_short_decimal(const char*& at, const char* end, T& value) {
+  const char* next = at;
+  std::uint32_t digits = 0;
+  for (; next < end && *next >= '0' && *next <= '9'; ++next) digits = 10 * digits + (*next - '0');
+  if (next == at || next - at > 9 || !std::in_range<T>(digits)) return false;
+  at = next;
+  value = static_cast<T>(digits);
+  return true;
+}
+
 /// The same for any number that from_chars takes.
-inline bool take_number(const char*& at, const char* end, double& value) {
-  if (take_short_decimal(at, end, value)) return true;
+template <class T>
+MRC_INLINE bool take_number(const char*& at, const char* end, T& value) {
+  if constexpr (!std::same_as<T, float>) {
+    if (take_short_decimal(at, end, value)) return true;
+  }
   const auto [next, error] = std::from_chars(at, end, value);
   at = next;
   return error == std::errc{};

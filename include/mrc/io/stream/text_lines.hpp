@@ -29,15 +29,14 @@ class TextLines {
     return std::nullopt;
   }
 
-  /// As next_whole, but a line goes on while a quote is open, as in CSV.
-  std::optional<std::string> next_record() {
-    std::optional<std::string> record(next_whole());
-    if (!record) return std::nullopt;
-    for (auto quotes = std::ranges::count(*record, '"'); quotes % 2 == 1;) {
+  /// Adds to the last line those that follow while a quote is open, as in CSV.
+  std::string with_quotes_closed(std::string_view line) {
+    std::string record(line);
+    for (auto quotes = std::ranges::count(record, '"'); quotes % 2 == 1;) {
       const auto more = reader_.line(line_end_);
-      if (!more) reader_.fail_on_line("a quote is not closed");
+      if (!more) reader_.fail_on_line("a quote is not closed in ", excerpt(record));
       quotes += std::ranges::count(*more, '"');
-      record->append(1, line_end_).append(*more);
+      record.append(1, line_end_).append(*more);
     }
     return record;
   }
@@ -62,7 +61,6 @@ class TextLines {
 
   void check_end() {
     if (const auto line = next()) reader_.fail_on_line("more rows than the header counts: ", excerpt(*line));
-    check_last_number();
   }
 
   /// For the end of the file. If numbers have a fixed number of decimals, one with fewer and no line end was cut.
@@ -72,26 +70,40 @@ class TextLines {
     if (is_padding(reader_.take(reader_.remaining()))) return;
     reader_.seek(reader_.offset() - std::min(reader_.offset(), tail_bytes));
     std::string_view text = reader_.take(reader_.remaining());
-    const auto take_last_decimals = [&] {
-      const std::string_view word = text.substr(text.find_last_of(" \t,;|\r\n") + 1);
-      text = trim_blanks(text.substr(0, text.rfind(line_end_) + 1));
-      return word.contains('.') ? word.substr(word.find('.') + 1) : std::string_view();
-    };
-    const std::string_view last = take_last_decimals();
+    const RowEnd last = take_row_end(text), usual = take_row_end(text);
+    if (last.words != usual.words || last.decimals.size() >= usual.decimals.size()) return;
     Size rows = 0;
     bool is_padded = false;  // Otherwise the lengths may be equal by chance.
-    const std::size_t usual = take_last_decimals().size();
-    for (auto decimals = take_last_decimals(); !decimals.empty() && !text.empty(); decimals = take_last_decimals()) {
-      if (decimals.size() != usual) return;
-      is_padded = is_padded || (usual > 1 && decimals.ends_with('0')) || decimals.contains('e');
-      ++rows;
+    for (RowEnd row = usual; row.words == usual.words && !text.empty(); row = take_row_end(text), ++rows) {
+      if (row.decimals.size() != usual.decimals.size()) return;
+      is_padded = is_padded || (row.decimals.size() > 1 && row.decimals.ends_with('0')) || row.decimals.contains('e');
     }
-    if (rows >= enough_rows && is_padded && last.size() < usual)
+    if (rows >= enough_rows && is_padded)
       reader_.fail_on_line(
           "truncated: the last number has fewer decimals than those above it, and no line end follows");
   }
 
  private:
+  struct RowEnd {
+    Size words = 0;             ///< None for a line that does not end in a number.
+    std::string_view decimals;  ///< Of the last.
+  };
+
+  /// Removes the last line from `text`.
+  RowEnd take_row_end(std::string_view& text) const {
+    constexpr std::string_view separators = " \t,;|";
+    const std::size_t start = text.rfind(line_end_) + 1;
+    const std::string_view line = text.substr(start), word = line.substr(line.find_last_of(separators) + 1);
+    text = trim_blanks(text.substr(0, start));
+    if (line.contains('#') || word.find_first_of("-0123456789") != 0) return {};
+    const auto starts_word = [&](char before, char c) {
+      return separators.contains(before) && !separators.contains(c);
+    };
+    Size words = separators.contains(line.front()) ? 0 : 1;
+    for (std::size_t at = 1; at < line.size(); ++at) words += starts_word(line[at - 1], line[at]) ? 1 : 0;
+    return {words, word.substr(std::min(word.find('.'), word.size() - 1) + 1)};
+  }
+
   FileReader& reader_;
   char line_end_ = '\n';
 };

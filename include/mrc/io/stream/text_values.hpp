@@ -8,22 +8,25 @@
 // Rows of numbers between blanks, as PLY, PCD and the mesh formats have them.
 namespace mrc::detail {
 
-/// Removes the value of `name` from the start of `row`.
+/// The slow way of take_value, for the rarer spellings of a number and for errors.
 template <class T>
-T take_value(const FileReader& reader, std::string_view& row, std::string_view name) {
-  if constexpr (std::is_same_v<T, double>) {
-    row = skip_blanks(row);
-    const char *at = row.data(), *const end = at + row.size();
-    if (double value = 0; take_short_decimal(at, end, value) && (at == end || is_blank(*at))) {
-      row = {at, end};
-      return value;
-    }
-  }
+MRC_NOINLINE T take_any_value(const FileReader& reader, std::string_view& row, std::string_view name) {
   const std::string_view word = take_word(row);
   if (const auto number = parse_number<T>(word)) return *number;
   if (word.empty()) reader.fail_on_line("the row ends without a value for ", excerpt(name));
   reader.fail_on_line(excerpt(word), " is not a valid value for ", excerpt(name),
                       word.contains(',') ? "; the format takes decimal points, and spaces between values" : "");
+}
+
+/// Removes the value of `name` from the start of `row`.
+template <class T>
+MRC_INLINE T take_value(const FileReader& reader, std::string_view& row, std::string_view name) {
+  row = skip_blanks(row);
+  const char *at = row.data(), *const end = at + row.size();
+  T value{};
+  if (!take_number(at, end, value) || (at != end && !is_blank(*at))) return take_any_value<T>(reader, row, name);
+  row = {at, end};
+  return value;
 }
 
 inline Point<double> take_point(const FileReader& reader, std::string_view& row) {

@@ -44,6 +44,14 @@ inline void split_cells(std::string_view line, char separator, Cells& cells) {
   }
 }
 
+/// Whether a quoted cell goes on in the next line. A lone quote inside a cell, as in 5", opens nothing.
+inline bool ends_in_quotes(std::string_view line, char separator) {
+  if (std::ranges::count(line, '"') % 2 == 0) return false;
+  Cells cells;
+  split_keeping_quotes(line, separator, cells);
+  return cells.back().starts_with('"');
+}
+
 /// Whether a spreadsheet would run a cell with this text, once any apostrophes that guard it are gone.
 inline bool is_formula(std::string_view text) {
   text.remove_prefix(std::min(text.find_first_not_of('\''), text.size()));
@@ -74,6 +82,9 @@ inline std::string word_of_cell(std::string_view cell) {
 /// A number with a decimal point or a decimal comma.
 inline std::optional<double> parse_cell(std::string_view cell) {
   if (const auto value = parse_number<double>(cell)) return value;
+  constexpr std::string_view minus_sign = "\xE2\x88\x92";  // Nordic locales print it.
+  if (cell.starts_with(minus_sign) && cell.find_first_of("0123456789") == minus_sign.size())
+    return parse_cell(cell.substr(minus_sign.size())).transform(std::negate());
   const std::size_t comma = cell.find(',');
   if (comma == std::string_view::npos || comma + 1 == cell.size()) return std::nullopt;
   std::string with_point(cell);

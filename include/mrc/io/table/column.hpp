@@ -36,7 +36,7 @@ class TableColumn {
   }
 
   /// Fields hold numbers, so words are numbered from 1 as they first appear.
-  void add_word(std::string_view word) {
+  MRC_NOINLINE void add_word(std::string_view word) {
     auto entry = numbers_.find(word);
     if (entry == numbers_.end()) {
       words_.push_back(word_of_cell(word));
@@ -57,7 +57,7 @@ class TableColumn {
   static constexpr double first_inexact = 0x1p53;
 
   /// A double rounds the time in nanoseconds, and other long whole numbers.
-  void note_long_number(std::string_view text) {
+  MRC_NOINLINE void note_long_number(std::string_view text) {
     const auto number = text.starts_with('-') ? std::optional<std::uint64_t>(parse_exactly<std::int64_t>(text))
                                               : parse_exactly<std::uint64_t>(text);
     if (number) long_numbers_.push_back(*number);

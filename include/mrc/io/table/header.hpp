@@ -16,6 +16,7 @@ namespace mrc::detail {
 struct TableHeader {
   std::vector<std::string> names;        ///< Empty for a column without one.
   std::array<Size, 3> axes{-1, -1, -1};  ///< The columns of x, y and z; -1 for one that is missing.
+  char separator = ' ';
   bool is_comment = false;
   bool is_open = false;  ///< A list of any length follows the named columns, as COLMAP's TRACK[] does.
 
@@ -52,6 +53,7 @@ inline TableHeader header_of_line(std::string_view line, char separator) {
   if (is_open) cells.erase(list, cells.end());
   while (!cells.empty() && cells.back().empty()) cells.pop_back();
   TableHeader header = header_of_names(cells);
+  header.separator = separator;
   header.is_comment = is_comment;
   header.is_open = is_open;
   return header;

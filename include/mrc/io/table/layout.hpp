@@ -80,7 +80,8 @@ class TableLayout {
   /// The coordinates are the first three numbers, after any column that numbers the rows.
   void assume_header() {
     const Cells& cells = preamble_.cells;
-    const Size first = first_column_under(preamble_.last_title.empty() ? preamble_.last_comment : preamble_.last_title);
+    const std::string& title = preamble_.last_title.empty() ? preamble_.last_comment : preamble_.last_title;
+    const Size first = preamble_.has_index ? 1 : first_column_under(title);
     std::vector<Size> numbers;
     for (Size column = first; column < std::ssize(cells); ++column) {
       if (!cells[column].empty() && is_number_or_missing(cells[column])) numbers.push_back(column);

@@ -27,7 +27,9 @@ class TablePreamble {
     find_first_row();
     check_last_title();
     if (!header && is_numbered_header()) {
-      last_title = first_row_;
+      has_index = is_index_name(cells.front());
+      last_title.clear();
+      last_comment.clear();
       find_first_row();
     }
     if (std::ssize(cells) > most_columns) reader.fail_on_line("more columns than the limit of ", most_columns);
@@ -63,6 +65,7 @@ class TablePreamble {
   std::string last_title;             ///< The last other line after it that is no comment.
   std::string last_comment;
   std::optional<Size> claimed_points;
+  bool has_index = false;  ///< A header of numbers left the first column out.
   char separator = ' ';
   Cells cells;  ///< Of the first row.
 
@@ -77,19 +80,29 @@ class TablePreamble {
         claimed_points = *count + (kind == TextKind::pts ? claimed_points.value_or(0) : 0);
         continue;
       }
-      first_row_ = *line;
-      if (!is_table_comment(*line) && accept_first_row()) return;
+      const bool is_comment = is_table_comment(*line);
+      first_row_ = !is_comment && header && ends_in_quotes(*line, header->separator) ? lines_.with_quotes_closed(*line)
+                                                                                     : std::string(*line);
+      if (!is_comment && accept_first_row()) return;
       if (reader_.offset() > longest_header) break;
       if (kind != TextKind::pts) claimed_points.reset();  // Only a count right above the rows is theirs.
-      if (auto found = parse_table_header(*line, needed_axes)) {
+      if (auto found = parse_table_header(first_row_, needed_axes)) {
         if (!header || header->is_comment || !found->is_comment) header = std::move(found);
         last_title.clear();
       } else {
-        (is_table_comment(*line) ? last_comment : last_title) = *line;
+        (is_comment ? last_comment : last_title) = first_row_;
       }
     }
     reader_.fail("the cloud has no points: no row", reader_.remaining() > 0 ? " near the start" : "",
                  " has three numbers, separated by spaces, tabs, commas or semicolons");
+  }
+
+  /// Whether the header's own separator gives as many cells, which other separators inside text must not override.
+  bool fits_header() {
+    if (!header || header->separator == ' ') return false;
+    separator = header->separator;
+    split_cells(first_row_, separator, cells);
+    return cells.size() == header->names.size();
   }
 
   /// A title can hold numbers too, so without a header it takes three side by side.
@@ -98,7 +111,7 @@ class TablePreamble {
     const bool has_header = known && !known->is_comment;
     const std::size_t named = has_header ? known->names.size() : 0;
     bool is_damaged_row = false;
-    for (const char candidate : table_separators) {
+    for (const char candidate : fits_header() ? std::string_view(&separator, 1) : table_separators) {
       separator = candidate;
       split_cells(first_row_, separator, cells);
       Size numbers = 0, run = 0;
@@ -115,8 +128,6 @@ class TablePreamble {
       is_damaged_row = is_damaged_row || (numbers >= needed_axes - 1 && (has_header || parse_cell(cells.front()))) ||
                        std::ranges::count_if(cells, is_full_width_number) >= needed_axes;
     }
-    if (has_header && std::ranges::count(first_row_, '"') % 2 == 1)
-      reader_.fail_on_line("a quote is not closed on its line");
     if (is_damaged_row)
       reader_.fail_on_line("expected numbers for x, y and z, found ", excerpt(first_row_), number_advice);
     return false;
@@ -125,12 +136,15 @@ class TablePreamble {
   /// pandas heads columns without names with 0,1,2. That could be a point, but hardly if it is unlike the others.
   bool is_numbered_header() const {
     constexpr Size enough_rows = 16, most_rows = 64;
-    const bool has_index = is_index_name(cells.front());
-    const std::vector<std::string> names(cells.begin() + (has_index ? 1 : 0), cells.begin() + filled_width(cells));
-    if (!are_numbered(names) || !parse_cell(names.front())) return false;
+    const Size first = is_index_name(cells.front()) ? 1 : 0;
+    const std::vector<std::string> names(cells.begin() + first, cells.begin() + filled_width(cells));
+    const bool is_plain = are_numbered(names) && parse_cell(names.front());
+    double number = 0;  // A spreadsheet may have given the header the decimals of the rows.
+    if (!is_plain && !std::ranges::all_of(names, [&](const std::string& name) { return parse_cell(name) == number++; }))
+      return false;
     Size seen = 0;
     const auto is_enough = [&](const auto&) { return ++seen == most_rows; };
-    if (has_index) return !sample<1>({0}, is_enough).empty();
+    if (first > 0) return !sample<1>({0}, is_enough).empty();
     const auto rows = sample<3>({0, 1, needed_axes - 1}, is_enough);
     Box box;
     bool has_fractions = false;
@@ -144,7 +158,7 @@ class TablePreamble {
       box.include(rows.front());
       return has_fractions || box.longest_side() > 2 * size;
     }
-    if (has_fractions && names.front() == "0")
+    if (has_fractions && is_plain && names.front() == "0")
       reader_.fail_on_line(excerpt(first_row_),
                            " could be a header or a point; put a header that names the axes in its place, or above it");
     return false;

@@ -27,19 +27,18 @@ class TableReader {
         claimed_points_(preamble_.claimed_points) {
     for (const std::string& name : layout_.header.names) {
       const std::string field = loose_name(field_name(columns_.size(), name));
+      if (!std::ranges::contains(layout_.header.axes, std::ssize(columns_))) field_columns_.push_back(columns_.size());
       columns_.emplace_back(std::ranges::contains(settings.labels, field, loose_name));
     }
     numbers_.resize(columns_.size());
-    axis_of_column_.assign(columns_.size(), -1);
-    for (int axis = 0; axis < 3 && layout_.header.axes[axis] >= 0; ++axis)
-      axis_of_column_[layout_.header.axes[axis]] = axis;
   }
 
   Cloud read() {
     add_row();
     while (const auto line = lines_.next_whole()) {
       if (add_plain_row(*line) || is_table_comment(*line) || accept_count(*line)) continue;
-      split_cells(*line, separator_, cells_);
+      const std::string whole = ends_in_quotes(*line, separator_) ? lines_.with_quotes_closed(*line) : "";
+      split_cells(whole.empty() ? *line : whole, separator_, cells_);
       if (filled_width(cells_) > 0) add_row();
     }
     check_whole_file();
@@ -76,41 +75,42 @@ class TableReader {
     const auto skip_padding = [&] {
       while (at < end && (*at == ' ' || *at == '\r')) ++at;
     };
-    for (std::size_t column = 0; column < numbers_.size(); ++column) {
-      if (column > 0 && (at == end || *at != separator_)) return false;
-      if (column > 0) ++at;
+    const char separator = separator_;
+    for (Number& number : numbers_) {
+      if (&number != numbers_.data()) {
+        if (at == end || *at != separator) return false;
+        ++at;
+      }
       skip_padding();
       const char* const start = at;
-      if (!take_number(at, end, numbers_[column].value)) return false;
-      numbers_[column].text = {start, at};
+      if (!take_number(at, end, number.value)) return false;
+      number.text = {start, at};
     }
     skip_padding();
     if (at != end) return false;
-    Point<double>& point = new_point();
-    for (std::size_t column = 0; column < numbers_.size(); ++column) {
-      if (axis_of_column_[column] >= 0) {
-        point[axis_of_column_[column]] = numbers_[column].value;
-      } else {
-        columns_[column].add_number(numbers_[column].value, numbers_[column].text);
-        if (columns_[column].is_mixed()) fail_on_mixed(column, line);
-      }
+    const auto [x, y, z] = layout_.header.axes;
+    add_point({numbers_[x].value, numbers_[y].value, z < 0 ? 0 : numbers_[z].value});
+    for (const std::size_t column : field_columns_) {
+      columns_[column].add_number(numbers_[column].value, numbers_[column].text);
+      if (columns_[column].is_mixed()) fail_on_mixed(column, line);
     }
     return true;
   }
 
-  /// Early rows say about how many there are, which saves growing the cloud by doubling.
-  Point<double>& new_point() {
-    constexpr Size sampled_rows = 4096;
-    if (cloud_.size() == sampled_rows) {
-      const Size rows =
-          std::min(most_points, sampled_rows + reader_.remaining() * 11 / 10 / (reader_.offset() / sampled_rows));
-      reserve_large(cloud_.points, rows);
-      for (std::size_t column = 0; column < columns_.size(); ++column) {
-        if (axis_of_column_[column] < 0) columns_[column].reserve(rows);
-      }
-    }
-    check_point_count(reader_, cloud_.size() + 1);
-    return cloud_.points.emplace_back();
+  void add_point(const Point<double>& point) {
+    if (cloud_.points.size() == cloud_.points.capacity()) make_room();
+    cloud_.points.push_back(point);
+  }
+
+  /// The rows so far say about how many there are, which saves growing the cloud by doubling.
+  MRC_NOINLINE void make_room() {
+    constexpr Size sampled_rows = 1024;
+    const Size size = cloud_.size();
+    check_point_count(reader_, size + 1);
+    const Size to_come = size == 0 ? 0 : reader_.remaining() * 11 / 10 / (reader_.offset() / size);
+    const Size rows = std::min(most_points, size + std::max({sampled_rows, to_come, size / 8}));
+    reserve_large(cloud_.points, rows);
+    for (const std::size_t column : field_columns_) columns_[column].reserve(rows);
   }
 
   void add_row() {
@@ -121,23 +121,23 @@ class TableReader {
                                ? "; with decimal commas, separate the values by semicolons"
                                : "");
     }
-    Point<double>& point = new_point();
-    for (std::size_t column = 0; column < columns_.size(); ++column) {
-      const std::string_view cell = cells_[column];
-      const std::optional<double> number = parse_cell(cell);
-      if (number && !columns_[column].holds_labels()) note_decimal_mark(cell);
-      if (const int axis = axis_of_column_[column]; axis >= 0) {
-        if (!number && !is_missing_value(cell))
-          reader_.fail_on_line(excerpt(cell), " is not a valid value for '", "xyz"[axis], "'", number_advice);
-        point[axis] = number.value_or(std::numeric_limits<double>::quiet_NaN());
-      } else {
-        add_value(column, cell, number);
-      }
-    }
+    add_point({take_coordinate(0), take_coordinate(1), take_coordinate(2)});
+    for (const std::size_t column : field_columns_) add_value(column, cells_[column]);
   }
 
-  void add_value(std::size_t column, std::string_view cell, std::optional<double> number) {
-    if (number) {
+  double take_coordinate(int axis) {
+    if (layout_.header.axes[axis] < 0) return 0;
+    const std::string_view cell = cells_[layout_.header.axes[axis]];
+    const std::optional<double> number = parse_cell(cell);
+    if (number) note_decimal_mark(cell);
+    if (!number && !is_missing_value(cell))
+      reader_.fail_on_line(excerpt(cell), " is not a valid value for '", "xyz"[axis], "'", number_advice);
+    return number.value_or(std::numeric_limits<double>::quiet_NaN());
+  }
+
+  void add_value(std::size_t column, std::string_view cell) {
+    if (const std::optional<double> number = parse_cell(cell)) {
+      if (!columns_[column].holds_labels()) note_decimal_mark(cell);
       columns_[column].add_number(*number, cell);
     } else if (is_missing_value(cell)) {
       columns_[column].add_missing();
@@ -183,9 +183,9 @@ class TableReader {
 
   void release_fields() {
     FieldNames names;
-    for (std::size_t column = 0; column < columns_.size(); ++column) {
+    for (const std::size_t column : field_columns_) {
       const std::string& name = layout_.header.names[column];
-      if (axis_of_column_[column] >= 0 || (name.empty() && columns_[column].is_blank())) continue;
+      if (name.empty() && columns_[column].is_blank()) continue;
       cloud_.fields.push_back(columns_[column].release(names.claim(field_name(column, name))));
     }
   }
@@ -199,7 +199,7 @@ class TableReader {
   std::optional<Size> claimed_points_;
   std::vector<Number> numbers_;
   std::vector<TableColumn> columns_;
-  std::vector<int> axis_of_column_;  ///< -1 for a field.
+  std::vector<std::size_t> field_columns_;
   bool has_decimal_points_ = false;
   std::string first_comma_;  ///< The first number that had one.
   bool commas_are_decimal_ = false;

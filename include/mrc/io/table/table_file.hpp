@@ -35,14 +35,15 @@ inline Cell cell_of_csv(std::string_view text) {
 
 inline Table read_csv_table(FileReader& reader) {
   TextLines lines(reader);
-  const std::string header(lines.next_record().value_or(""));
+  const std::string header = lines.with_quotes_closed(lines.next_whole().value_or(""));
   const std::size_t first_separator = header.find_first_of(",;\t");
   const char separator = first_separator == std::string::npos ? ',' : header[first_separator];
   Cells cells;
   split_cells(header, separator, cells);
   Table table{cells | std::views::transform(word_of_cell) | std::ranges::to<std::vector>()};
-  while (const auto record = lines.next_record()) {
-    split_keeping_quotes(*record, separator, cells);
+  while (const auto line = lines.next_whole()) {
+    const std::string record = lines.with_quotes_closed(*line);
+    split_keeping_quotes(record, separator, cells);
     if (cells.size() != table.columns.size())
       reader.fail_on_line("expected ", table.columns.size(), " values, found ", cells.size());
     table.rows.emplace_back(std::from_range, cells | std::views::transform(cell_of_csv));
