@@ -4,11 +4,10 @@ include(CMakePackageConfigHelpers)
 set(include_dir include)
 set(priors_dir share/mrc/priors)
 set(package_dir share/cmake/mrc)
-set(licences_dir share/doc/mrc/licences)
 
 install(DIRECTORY include/ DESTINATION ${include_dir})
 install(DIRECTORY priors/ DESTINATION ${priors_dir})
-install(FILES LICENSE DESTINATION ${licences_dir} RENAME mrc)
+include(cmake/licences.cmake)
 
 configure_package_config_file(cmake/mrcConfig.cmake.in package/mrcConfig.cmake
   INSTALL_DESTINATION ${package_dir} PATH_VARS include_dir priors_dir)
@@ -32,15 +31,6 @@ if(MRC_BUILD_TOOLS)
   if(MRC_CUDA)
     set_target_properties(cuda_engine PROPERTIES ${one_search_path} INSTALL_RPATH $ORIGIN)
     install(TARGETS cuda_engine DESTINATION lib/mrc OPTIONAL)
-  endif()
-
-  foreach(package nlohmann-json3 libcli11 libstb liblzf libqhull liblaszip)
-    install(FILES /usr/share/doc/${package}-dev/copyright DESTINATION ${licences_dir} RENAME ${package} OPTIONAL)
-  endforeach()
-  install(FILES /usr/share/doc/libgcc-s1/copyright DESTINATION ${licences_dir} RENAME gcc-runtime OPTIONAL)
-  install(FILES /usr/share/common-licenses/GPL-3 DESTINATION ${licences_dir} OPTIONAL)
-  if(EXISTS ${PROJECT_BINARY_DIR}/laszip/lib)
-    install(FILES /usr/share/common-licenses/LGPL-2.1 DESTINATION ${licences_dir} RENAME liblaszip)
   endif()
 endif()
 

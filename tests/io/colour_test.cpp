@@ -29,7 +29,7 @@ TEST_CASE("a colour under any usual name and range is written in the format's ow
 
   const TemporaryFolder folder;
   mrc::write_cloud(folder / "a.pts", cloud);
-  CHECK(folder.read("a.pts") == "2\n0 0 0 0 10 11 12\n1 1 1 0 254 254 254\n");
+  CHECK(folder.read("a.pts") == "2\n0 0 0 -2048 10 11 12\n1 1 1 -2048 254 254 254\n");
   CHECK(mrc::losses("a.pts", cloud).empty());
 }
 

@@ -23,6 +23,8 @@ struct ColourFields {
   template <std::unsigned_integral T>
   std::vector<T> stretched(int channel) const {
     constexpr double most = std::numeric_limits<T>::max();
+    const auto* ready = std::get_if<std::vector<T>>(&channels[channel]->values);
+    if (ready != nullptr && full == most) return *ready;
     // The high byte is right whether a byte was widened by 256 or by 257.
     const double factor = full > most ? 1.0 / 256 : most / full, rounding = full > most ? 0 : 0.5;
     const auto stretch = [&](const auto& values) {
@@ -42,7 +44,8 @@ struct ColourFields {
       const double byte = value * 255 / full;
       return std::abs(byte - std::rint(byte)) < printing_error;
     };
-    const auto all_bytes = [&](const auto& values) {
+    const auto all_bytes = [&]<class T>(const std::vector<T>& values) {
+      if (std::integral<T> && full == 255) return true;
       return std::ranges::all_of(values, [&](double value) { return std::isnan(value) || is_byte(value); });
     };
     return std::ranges::all_of(channels, [&](const Field* field) { return std::visit(all_bytes, field->values); });

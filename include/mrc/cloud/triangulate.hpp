@@ -12,6 +12,7 @@ namespace detail {
 
 /// Cuts off one ear after another: a corner whose triangle turns the polygon's way and covers no other corner.
 inline void add_polygon(Mesh& mesh, std::span<const Index> polygon) {
+  if (polygon.size() == 3) return mesh.triangles.push_back({polygon[0], polygon[1], polygon[2]});
   Point<double> up{};
   for (std::size_t last = 2; last < polygon.size(); ++last) {
     const Point<double> part = mesh.normal({polygon[0], polygon[last - 1], polygon[last]});

@@ -78,10 +78,11 @@ inline void write_xyz(std::ostream& stream, const Cloud& cloud) {
 inline void write_pts(std::ostream& stream, const Cloud& cloud) {
   const ByteColourFields source(cloud);
   const Field* intensity = cloud.find_field("intensity");
-  const Column zeros = std::vector<std::uint8_t>(cloud.size());
+  // The least of PTS. CloudCompare would take a 0 for the red of the colour.
+  const Column darkest = std::vector<std::int16_t>(cloud.size(), -2048);
   std::vector<StoredField> fields;
   if (intensity != nullptr || !source.channels().empty())
-    fields.push_back({intensity != nullptr ? &intensity->values : &zeros});
+    fields.push_back({intensity != nullptr ? &intensity->values : &darkest});
   for (const Field* channel : source.channels()) fields.push_back({&channel->values});
   write_table_rows(stream << cloud.size() << '\n', cloud, fields, ' ');
 }
