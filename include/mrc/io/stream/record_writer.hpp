@@ -35,7 +35,9 @@ struct StoredField {
 template <class Value>
 void encode_column(const ScalarType& type, const Value& value, Size count, Size stride, char* bytes) {
   const auto encode = [&]<class Stored>(Stored) {
-    for (Size row = 0; row < count; ++row) store_little_endian(static_cast<Stored>(value(row)), bytes + row * stride);
+    if constexpr (std::is_arithmetic_v<Stored>) {
+      for (Size row = 0; row < count; ++row) store_little_endian(static_cast<Stored>(value(row)), bytes + row * stride);
+    }
   };
   std::visit(encode, type);
 }

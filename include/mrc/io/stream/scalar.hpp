@@ -15,9 +15,16 @@
 // Numbers as binary files store them.
 namespace mrc::detail {
 
+/// nvcc refuses a list of anything that holds a _Float16 itself.
+struct Float16 {
+  std::uint16_t bits = 0;
+
+  explicit operator float() const { return static_cast<float>(std::bit_cast<_Float16>(bits)); }
+};
+
 /// A type chosen at run time. Only the alternative matters, never its value.
 using ScalarType = std::variant<std::int8_t, std::uint8_t, std::int16_t, std::uint16_t, std::int32_t, std::uint32_t,
-                                std::int64_t, std::uint64_t, _Float16, float, double>;
+                                std::int64_t, std::uint64_t, Float16, float, double>;
 
 /// What a format calls each alternative of ScalarType.
 using ScalarNames = std::array<std::string_view, std::variant_size_v<ScalarType>>;
@@ -34,7 +41,7 @@ std::optional<ScalarType> find_scalar_type(const ScalarNames& names, std::string
 
 /// The type that holds a stored value in memory, exactly.
 template <class Stored>
-using Loaded = std::conditional_t<std::is_same_v<Stored, _Float16>, float, Stored>;
+using Loaded = std::conditional_t<std::is_same_v<Stored, Float16>, float, Stored>;
 
 inline Size byte_size(const ScalarType& type) {
   return std::visit([](auto stored) { return static_cast<Size>(sizeof(stored)); }, type);
