@@ -49,28 +49,28 @@ struct QualityJudge {
 
   Scores coarse(Local output) const {
     constexpr Size scored_points = 2048;
-    constexpr double near = 0.03, fine = 0.01;
+    constexpr double limit = 0.03, fine = 0.01;
     if (std::ssize(output) > scored_points)
       output = select(output, farthest_points(*backend, points(output), scored_points));
-    const Accuracy loose = accuracy(*backend, points(output), points(truth), near).front();
+    const Accuracy loose = accuracy(*backend, points(output), points(truth), limit).front();
     const auto [height, footprint, volume] = trait_errors(output);
-    const Score right = reached("right", output, truth, near, 1);
+    const Score right = reached("right", output, truth, limit, 1);
     return {{"cd", 1e4 * loose.cd_t},
             {"f1", 100 * loose.f1},
             {"fine", 100 * accuracy(*backend, points(output), points(truth), fine).front().f1},
             {"height", height},
             {"footprint", footprint},
             {"volume", volume},
-            reached("filled", truth, output, near, 1),
+            reached("filled", truth, output, limit, 1),
             {"invented", 100 * right.weight - right.total, right.weight}};
   }
 
   Scores dense(const Local& output) const {
-    constexpr double near = 0.005;
-    const Local wanted = one_per_cell(truth, near / 2), given = one_per_cell(output, near / 2);
+    constexpr double limit = 0.005;
+    const Local wanted = one_per_cell(truth, limit / 2), given = one_per_cell(output, limit / 2);
     const auto count_near = [&](const Local& from, const Local& to) {
       return static_cast<double>(
-          std::ranges::count_if(distances(*backend, from, to), [](float d) { return d < near; }));
+          std::ranges::count_if(distances(*backend, from, to), [](float d) { return d < limit; }));
     };
     const auto surface = static_cast<double>(wanted.size()), drawn = static_cast<double>(given.size());
     const double on_plant = count_near(given, truth), precision = on_plant / drawn;
@@ -80,18 +80,18 @@ struct QualityJudge {
             {"false", 100 * (drawn - on_plant) / surface},
             {"height", height},
             {"volume", volume},
-            reached("filled", wanted, output, near, 1 / surface),
-            reached("right", given, truth, near, 1 / surface),
+            reached("filled", wanted, output, limit, 1 / surface),
+            reached("right", given, truth, limit, 1 / surface),
             {"worst_height", height}};
   }
 
   /// Of the points of `from` that are not near the scan, the % that are near `to`. Each has that weight.
-  Score reached(std::string_view name, const Local& from, const Local& to, double near, double weight) const {
+  Score reached(std::string_view name, const Local& from, const Local& to, double limit, double weight) const {
     Score score{name, 0, 0};
     for (const auto [to_scan, gap] : std::views::zip(distances(*backend, from, scan), distances(*backend, from, to))) {
-      if (to_scan < near) continue;
+      if (to_scan < limit) continue;
       score.weight += weight;
-      if (gap < near) score.total += 100 * weight;
+      if (gap < limit) score.total += 100 * weight;
     }
     return score;
   }

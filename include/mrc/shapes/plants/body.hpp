@@ -33,8 +33,8 @@ struct Cylinder {
 
 /// The box around some points, to rule out most cylinders quickly.
 struct Extent {
-  static constexpr double far = std::numeric_limits<double>::infinity();
-  Vector low{far, far, far}, high{-far, -far, -far};
+  static constexpr double unbounded = std::numeric_limits<double>::infinity();
+  Vector low{unbounded, unbounded, unbounded}, high{-unbounded, -unbounded, -unbounded};
 
   void include(Vector p) {
     low = {std::min(low.x, p.x), std::min(low.y, p.y), std::min(low.z, p.z)};
@@ -94,18 +94,18 @@ class Body {
   void add_exposed(Surface& surface, const Patch& patch, int organ) const {
     Extent extent;
     for (const Vector vertex : patch.grid) extent.include(vertex);
-    std::vector<Cylinder> near;
+    std::vector<Cylinder> nearby;
     for (const Stem& stem : stems_) {
       if (&stem.wall == &patch) continue;
-      std::ranges::copy_if(stem.inside, std::back_inserter(near), [&](const auto& c) { return extent.may_touch(c); });
+      std::ranges::copy_if(stem.inside, std::back_inserter(nearby), [&](const auto& c) { return extent.may_touch(c); });
     }
     surface.add_patch(patch.grid, patch.columns, organ, [&](Vector point) {
-      return point.z < ground_ || std::ranges::any_of(near, [&](const Cylinder& c) { return c.contains(point); });
+      return point.z < ground_ || std::ranges::any_of(nearby, [&](const Cylinder& c) { return c.contains(point); });
     });
   }
 
   double leaf_thickness_;
-  double ground_ = -Extent::far;
+  double ground_ = -Extent::unbounded;
   std::vector<Stem> stems_;
   std::vector<Leaf> leaves_;
 };
