@@ -14,7 +14,7 @@ int main(int argc, char** argv) try {
   mrc::Completer completer(cpu, mrc::load_prior(argv[1]));
   const mrc::Completion result = completer(mrc::points(scan.points));
 
-  mrc::append_additions(scan, mrc::additions_of(cpu, result), mrc::colour_fields(scan));
+  mrc::append_additions(scan, mrc::additions_of(cpu, result));
   mrc::write_cloud(argv[3], scan);
   std::cout << std::ssize(result.points) - result.measured << " points added\n";
 } catch (const std::exception& error) {

@@ -5,5 +5,6 @@
 #include "mrc/engine/make_engine.hpp"
 #include "mrc/io/cloud_file.hpp"
 #include "mrc/io/table/table_file.hpp"
+#include "mrc/pipeline/fingerprint.hpp"
 #include "mrc/pipeline/pipeline.hpp"
 #include "mrc/pipeline/score.hpp"

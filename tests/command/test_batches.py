@@ -41,17 +41,60 @@ class Batches(CommandTest):
         (self.folder / "data/scan/carton-0000.ply").rename(self.folder / 'data/scan/=a,"b".ply')
         self.mrc(f"{COMPLETE} data/scan -o out --report r.csv")
         first, rows = self.outputs("out"), self.report("r.csv")
-        for name in ("carton-0001.ply", "carton-0002.ply"):
-            (self.folder / "out" / name).write_bytes(b"kept")
+        times = {path: path.stat().st_mtime_ns for path in (self.folder / "out").iterdir()}
         os.utime(self.folder / "out/carton-0002.ply", (0, 0))  # Its scan is newer.
         (self.folder / "out/carton-0003.ply").unlink()
         self.assertIn("skipping 2 ", self.mrc(f"{COMPLETE} data/scan -o out --report r.csv --skip-existing").stderr)
-        self.assertEqual(self.outputs("out"), {**first, "carton-0001.ply": b"kept"})
+        self.assertEqual(self.outputs("out"), first)
+        self.assertEqual([path.stat().st_mtime_ns == times[path] for path in sorted(times)], [True, True, False, False])
         self.assertEqual(self.report("r.csv")[:2], rows[:2])
 
         self.mrc(f"{COMPLETE} data/scan -o out --report new.csv --skip-existing")
-        self.assertEqual(self.read("out/carton-0001.ply"), b"kept")
         self.assertEqual([row["height_after"] for row in self.report("new.csv")], [row["height_after"] for row in rows])
+
+    def test_a_row_says_what_made_it_and_describes_its_output_or_nothing(self):
+        self.mrc(f"{COMPLETE} data/scan -o out --report r.csv --points 50 --force")
+        self.mrc(f"{COMPLETE} data/scan/carton-0001.ply -o out --points 70")
+        before = self.outputs("out")
+        for scans in "data/scan/carton-0000.ply", "./data/scan":
+            self.mrc(f"{COMPLETE} {scans} -o out --report r.csv --points 90 --skip-existing")
+            rows = {os.path.basename(row["scan"]): row for row in self.report("r.csv")}
+            self.assertEqual([rows[name]["added"] for name in sorted(rows)], ["50", "", "50", "50"])
+            self.assertEqual(rows["carton-0001.ply"]["status"], "kept")
+        self.assertEqual((self.outputs("out"), len(self.report("r.csv"))), (before, 4))
+        row, version = rows["carton-0000.ply"], self.mrc("--version").stdout.split()[1]
+        self.assertEqual((row["version"], row["prior"]), (version, "carton"))
+        self.assertEqual(row["options"], "'--preset fast --points 50 --force")
+
+    def test_a_batch_without_marks_or_versions_is_continued(self):
+        (self.folder / "out").mkdir()
+        self.write_ply("out/carton-0000.ply", self.read_ply("data/scan/carton-0000.ply"))
+        before = self.read("out/carton-0000.ply")
+        table = "scan,output,status,added\ndata/scan/carton-0000.ply,out/carton-0000.ply,completed,0\n"
+        (self.folder / "r.csv").write_text(table)
+        self.mrc(f"{COMPLETE} data/scan -o out --report r.csv --skip-existing")
+        self.assertEqual(self.read("out/carton-0000.ply"), before)
+        self.assertEqual(
+            [(row["added"] == "0", row["version"] == "") for row in self.report("r.csv")],
+            [(True, True)] + 3 * [(False, False)],
+        )
+
+    def test_subfolders_are_mirrored_on_request(self):
+        (self.folder / "data/top.ply").write_bytes(self.read("data/scan/carton-0000.ply"))
+        (self.folder / "data/scan/back").symlink_to("..")
+        self.assertIn("--recursive", self.mrc(f"{COMPLETE} data -o data/out").stderr)
+        self.mrc(f"{COMPLETE} data -o data/out --recursive")
+        made = [str(path.relative_to(self.folder / "data/out")) for path in self.folder.glob("data/out/**/*.ply")]
+        mirrored = [f"{part}/carton-000{i}.ply" for part in ("scan", "truth") for i in range(4)]
+        self.assertCountEqual(made, ["top.ply", *mirrored])
+        self.assertEqual(self.json("eval data/out data --recursive")["clouds"], 9)
+
+    def test_no_entry_of_a_folder_ends_a_batch(self):
+        (self.folder / "data/scan/loop.ply").symlink_to("loop.ply")
+        (self.folder / "data/scan/nowhere.csv").symlink_to("gone.csv")
+        os.mkfifo(self.folder / "data/scan/pipe.csv")
+        self.mrc(f"{COMPLETE} data/scan -o out --report r.csv --skip-existing", code=1)
+        self.assertEqual([row["status"] for row in self.report("r.csv")], 4 * ["completed"] + 3 * ["failed"])
 
     def test_a_rerun_on_other_scans_keeps_the_earlier_rows(self):
         names = ["data/scan/carton-0002.ply", "data/scan/carton-0001.ply"]

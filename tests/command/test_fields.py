@@ -10,7 +10,7 @@ class Fields(CommandTest):
         super().setUp()
         self.scan = self.read_ply("data/scan/carton-0000.ply")
 
-    def test_added_points_take_the_nearest_colour_and_nothing_else(self):
+    def test_added_points_take_the_fields_of_the_nearest_point(self):
         rows = [(*point, 0.5, i % 256, i // 256, 9) for i, point in enumerate(self.scan)]
         for header in ("x y z intensity R G B\n", ""):
             (self.folder / "in.xyz").write_text(header + "".join(" ".join(map(str, row)) + "\n" for row in rows))
@@ -18,7 +18,7 @@ class Fields(CommandTest):
             added = self.read_ply("out.ply")[len(rows) :]
             self.assertGreater(len(added), 100)
             for row in added[::20]:
-                self.assertEqual(row[3:8], (0, *min(rows, key=lambda r, p=row: math.dist(r[:3], p[:3]))[4:], 1))
+                self.assertEqual(row[3:8], (*min(rows, key=lambda r, p=row: math.dist(r[:3], p[:3]))[3:], 1))
 
     def test_normals_face_outwards_and_a_scans_own_are_kept(self):
         self.mrc(f"{COMPLETE} data/scan/carton-0000.ply -o out.ply --normals")
@@ -47,4 +47,6 @@ class Fields(CommandTest):
         self.assertEqual(self.read_ply("out.ply"), [(*point, 7, 0, 1) for point in self.scan])
 
     def test_a_format_without_fields_says_so(self):
-        self.assertIn("cannot hold its fields", self.mrc(f"{COMPLETE} data/scan/carton-0000.ply -o out.npy").stderr)
+        self.assertIn(
+            "cannot hold the field 'generated'", self.mrc(f"{COMPLETE} data/scan/carton-0000.ply -o out.npy").stderr
+        )

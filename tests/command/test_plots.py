@@ -3,7 +3,7 @@ import math
 
 from support import CommandTest
 
-COMPLETE = "complete --prior carton --preset fast"
+COMPLETE = "complete --prior carton --preset fast --overwrite"
 
 
 class Plots(CommandTest):
@@ -106,6 +106,28 @@ class Plots(CommandTest):
         self.mrc(f"{COMPLETE} plot.csv -o out.csv --ignore-lowest 0.005 --report r.csv")
         self.assertEqual(int(self.report("r.csv")[0]["measured"]), len(self.plants[0]))
         self.assert_like_alone_above(100.005, self.added("out.csv"), 0)
+
+    def test_a_sentinel_is_no_plant_and_labels_are_compared_as_written(self):
+        for labels, plants in ((9999, 1, 2), ["1", "2"]), ((0, "1.1", "1.10"), ["1.1", "1.10"]):
+            self.write_plot(labels)
+            self.mrc(f"{COMPLETE} plot.csv -o out.ply --by tree_id --unlabelled {labels[0]} --report r.csv")
+            self.assertEqual([row["plant"] for row in self.report("r.csv")], plants)
+        self.write_plot((9999, 1, 2))
+        self.mrc(f"{COMPLETE} plot.csv -o out.ply --by tree_id --report r.csv")
+        self.assertEqual(len(self.report("r.csv")), 2)
+
+    def test_mistakes_in_stems_and_labels_are_refused(self):
+        self.write_ply(
+            "plot.ply", [(*point, i) for i, point in enumerate(self.ground)], [f"double {n}" for n in "xyzt"]
+        )
+        self.fails(f"{COMPLETE} plot.ply -o out.ply --by t", "does not label plants")
+        for stems, cause in (
+            ("id,x,y\nA,400000,5000000\nA,400003,5000000\n", "stem 2 has the id of an earlier one"),
+            ("id,x,y\n1,400000,5000000\n2,400000,5000000\n", "stem 2 is in the place of an earlier one"),
+            ("4000O0,5000000\n400003,5000000\n", "4000O0"),
+        ):
+            (self.folder / "stems.csv").write_text(stems)
+            self.fails(f"{COMPLETE} plot.ply -o out.ply --stems stems.csv", "stems.csv", cause)
 
     def test_mistakes_are_named(self):
         self.write_plot((0, 0, 0))

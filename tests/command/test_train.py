@@ -59,11 +59,14 @@ class Train(CommandTest):
         self.assertEqual(self.read("often.training/samples.png"), self.read("once.training/samples.png"))
         self.assertEqual(list(self.losses("once")[-1]), ["step", "seconds", "distance", "confidence"])
 
-    def test_the_log_leaves_other_files_alone(self):
-        (self.folder / "p.training").mkdir()
-        for name in "samples.png", "losses.csv":
-            (self.folder / "p.training" / name).write_text("x,y,z\n1,2,3\n")
-            self.fails(f"{TRAIN} -o p.safetensors --steps 1 --overwrite", name, "in the way", code=2)
+    def test_a_resumed_run_ends_where_it_was_to(self):
+        arguments = f"{TRAIN} -o p.safetensors --steps 150 --checkpoint-seconds 0 --quiet"
+        with subprocess.Popen([MRC, *arguments.split()], cwd=self.folder, stderr=subprocess.DEVNULL) as process:
+            while process.poll() is None and not (self.folder / "p.checkpoint.safetensors").exists():
+                time.sleep(0.002)
+            process.send_signal(signal.SIGINT)
+        self.mrc("train data/truth -o p.safetensors --resume")
+        self.assertEqual(self.json("info p.safetensors")["steps"], 150)
 
     def test_the_prior_records_how_it_was_trained(self):
         self.mrc(f"{TRAIN} -o p.safetensors --aligned --seed 7 --minutes 0.005")

@@ -12,6 +12,7 @@
 #include <vector>
 
 #include "mrc/completion/settings.hpp"
+#include "mrc/io/stream/read_settings.hpp"
 #include "mrc/scene/plants.hpp"
 #include "mrc/shapes/degradation.hpp"
 #include "mrc/shapes/plant.hpp"
@@ -32,7 +33,9 @@ struct CommonOptions {
   int threads = 0;
   std::optional<std::uint64_t> seed;
   Axis up = Axis::z;
-  bool quiet = false;
+  ReadSettings reading;
+  bool quiet = false, overwrite = false, recursive = false;
+  std::string as_given;  ///< The options that bear on the result, as on the command line.
 };
 
 struct CompleteOptions : CommonOptions {
@@ -66,7 +69,7 @@ struct TrainOptions : CommonOptions {
   std::optional<Rotation> rotation;
   double checkpoint_seconds = 60;
   bool aligned = false, no_centre = false, no_scale = false;
-  bool resume = false, overwrite = false;
+  bool resume = false;
 };
 
 struct EvalOptions : CommonOptions {

@@ -8,13 +8,18 @@
 #include <chrono>
 #include <cmath>
 #include <csignal>
+#include <cstdio>
+#include <format>
 #include <print>
 #include <string>
 
 namespace mrc::cli {
 
-inline void print_error(std::string_view message) { std::println(stderr, "mrc: {}", message); }
-inline void print_warning(std::string_view message) { std::println(stderr, "mrc: warning: {}", message); }
+/// Unlike std::print, it does not throw when nobody listens any more.
+inline void tell(const std::string& text) { std::fputs(text.c_str(), stderr); }
+
+inline void print_error(std::string_view message) { tell(std::format("mrc: {}\n", message)); }
+inline void print_warning(std::string_view message) { tell(std::format("mrc: warning: {}\n", message)); }
 
 inline std::string message_of(const std::exception& error) {
   return dynamic_cast<const std::bad_alloc*>(&error) != nullptr ? "out of memory" : error.what();
@@ -42,14 +47,14 @@ class Console {
   Console& operator=(const Console&) = delete;
 
   void note(std::string_view message) const {
-    if (!quiet_) std::print(stderr, "{}{}\n{}", shown_.empty() ? "" : erase_line, message, shown_);
+    if (!quiet_) tell(std::format("{}{}\n{}", shown_.empty() ? "" : erase_line, message, shown_));
   }
 
   void progress(std::string_view line) {
     if (quiet_ || seconds_since(shown_at_) < (terminal_ ? 0.1 : 10)) return;
     shown_at_ = Clock::now();
     if (terminal_) shown_ = line;
-    std::print(stderr, "{}{}{}", terminal_ ? erase_line : "", line, terminal_ ? "" : "\n");
+    tell(std::format("{}{}{}", terminal_ ? erase_line : "", line, terminal_ ? "" : "\n"));
   }
 
   void progress_bar(double done, std::ptrdiff_t total, std::string_view things) {
@@ -62,7 +67,7 @@ class Console {
   }
 
   void clear() {
-    if (!shown_.empty()) std::fputs(erase_line, stderr);
+    if (!shown_.empty()) tell(erase_line);
     shown_.clear();
   }
 

@@ -1,14 +1,12 @@
-#include "console.hpp"
-#include "mrc/completion/merge.hpp"
+#include "inputs.hpp"
 #include "mrc/cpu/cpu.hpp"
 #include "mrc/io/table/table_file.hpp"
 #include "mrc/pipeline/score.hpp"
-#include "paths.hpp"
 
 namespace mrc::cli {
 namespace {
 
-const std::map<std::string_view, std::string_view> meanings{
+constexpr std::pair<std::string_view, std::string_view> meanings[]{
     {"cd", "sum of both directions' mean squared distance, x 1e4"},
     {"cd_p", "mean of both directions' mean distance, x 1e2"},
     {"f1", "harmonic mean of precision and recall, %"},
@@ -24,28 +22,34 @@ Json with_scores(Json object, const Scores& scores) {
 }
 
 /// The outputs for a truth: the one of its name, and under --quality those called NAME.KIND too, by their kind.
-std::map<std::string, fs::path> outputs_for(const fs::path& truth, const EvalOptions& options,
-                                            const std::vector<fs::path>& candidates) {
-  if (!fs::is_directory(options.truth)) return {{"", options.output}};
-  std::map<std::string, fs::path> outputs;
-  for (const fs::path& path : candidates) {
-    if (path.stem().has_extension() && path.stem().stem() == truth.stem())
-      outputs[path.stem().extension().string().substr(1)] = path;
+std::map<std::string, Input> outputs_for(const Input& truth, const EvalOptions& options,
+                                         const std::vector<Input>& candidates) {
+  if (!is_folder(options.truth)) return {{"", {options.output, options.output.filename()}}};
+  std::map<std::string, Input> outputs;
+  for (const Input& output : candidates) {
+    const fs::path stem = output.name.stem();
+    if (stem.has_extension() && stem.stem() == truth.name.stem() &&
+        output.name.parent_path() == truth.name.parent_path())
+      outputs[stem.extension().string().substr(1)] = output;
   }
-  const fs::path namesake = options.output / truth.filename();
-  if (outputs.empty() || fs::exists(namesake)) outputs[""] = namesake;
+  fs::path name = truth.name;
+  const fs::path as_ply = fs::path(name).replace_extension(".ply");  // As `complete` names some formats' outputs.
+  if (size_of(options.output / name) == 0 && size_of(options.output / as_ply) > 0) name = as_ply;
+  if (outputs.empty() || size_of(options.output / name) > 0) outputs[""] = {options.output / name, name};
   return outputs;
 }
 
-/// Calls `judge(kind, output's path, output, truth)`. False if a file failed, as a mean without it would flatter.
+/// Calls `judge(kind, output's file, its points, truth)`. False if a file failed, as a mean without it would flatter.
 template <class Judge>
 bool for_each_pair(const EvalOptions& options, const Judge& judge) {
-  const std::vector<fs::path> candidates = options.quality ? list_clouds({options.output}) : std::vector<fs::path>{};
+  const std::vector<Input> candidates =
+      options.quality ? CloudLister(options, {options.truth})({options.output}) : std::vector<Input>{};
   bool whole = true;
-  for (const fs::path& truth : list_clouds({options.truth})) {
+  for (const Input& truth : CloudLister(options, {options.output})({options.truth})) {
     for (const auto& [kind, output] : outputs_for(truth, options, candidates)) {
       try {
-        about_file(truth, [&] { judge(kind, output, read_shape(output), read_shape(truth).points); });
+        const auto points = read_measured(output.path, options, true);
+        about_file(truth.path, [&] { judge(kind, output, points, read_measured(truth.path, options, true)); });
       } catch (const Error& error) {
         print_error(error.what());
         whole = false;
@@ -57,11 +61,9 @@ bool for_each_pair(const EvalOptions& options, const Judge& judge) {
 
 ExitCode print_quality(Cpu& cpu, const EvalOptions& options) {
   std::map<std::string, Quality> groups;
-  const auto judge = [&](const std::string& kind, const fs::path& path, const Cloud& output, const auto& truth) {
-    const Cloud scan = options.scans.empty() ? output : read_shape(options.scans / path.filename());
-    const std::vector<Point<double>> measured = measured_points(scan);
-    if (measured.empty()) throw FileError(path, "it has no measured points; give the scans with --scans");
-    const Quality quality = score_quality(cpu, output.points, truth, measured, options.dense, options.up);
+  const auto judge = [&](const std::string& kind, const Input& file, const auto& output, const auto& truth) {
+    const auto scan = read_measured(options.scans.empty() ? file.path : options.scans / file.name, options);
+    const Quality quality = score_quality(cpu, output, truth, scan, options.dense, options.up);
     const auto add_to = [&](const std::string& group) {
       pool(groups[group].scan, quality.scan);
       pool(groups[group].output, quality.output);
@@ -91,9 +93,9 @@ ExitCode print_quality(Cpu& cpu, const EvalOptions& options) {
 ExitCode print_scores(Cpu& cpu, const EvalOptions& options) {
   auto each = Json::array();
   Scores means;
-  const auto judge = [&](const std::string& /*kind*/, const fs::path& path, const Cloud& output, const auto& truth) {
-    const Scores scores = score(cpu, output.points, truth, options.threshold, options.raw_units);
-    each.push_back(with_scores({{"file", path.string()}}, scores));
+  const auto judge = [&](const std::string& /*kind*/, const Input& file, const auto& output, const auto& truth) {
+    const Scores scores = score(cpu, output, truth, options.threshold, options.raw_units);
+    each.push_back(with_scores({{"file", file.path.string()}}, scores));
     pool(means, scores);
   };
   if (!for_each_pair(options, judge)) return input_failed;
@@ -107,7 +109,8 @@ ExitCode print_scores(Cpu& cpu, const EvalOptions& options) {
   }
   if (fs::is_directory(options.truth)) std::print("Means over {} clouds. ", each.size());
   std::println("Distances are in {}; the threshold is {:g}.", unit, options.threshold);
-  for (const Score& mean : means) std::println("{:10}{:8.2f}  {}", mean.name, mean.value(), meanings.at(mean.name));
+  const std::map meaning(std::from_range, meanings);
+  for (const Score& mean : means) std::println("{:10}{:8.2f}  {}", mean.name, mean.value(), meaning.at(mean.name));
   return done;
 }
 

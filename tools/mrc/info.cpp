@@ -1,6 +1,7 @@
 #include <print>
 
 #include "commands.hpp"
+#include "mrc/cloud/point_kinds.hpp"
 #include "mrc/io/cloud_file.hpp"
 #include "mrc/io/table/table_file.hpp"
 #include "mrc/prior/prior_file.hpp"
@@ -8,19 +9,22 @@
 namespace mrc::cli {
 namespace {
 
-Json describe_clouds(const fs::path& path, int threads) {
-  const std::vector<Cloud> clouds = read_stored_clouds(path, threads);
+Json describe_clouds(const fs::path& path, const ReadSettings& reading) {
+  const std::vector<Cloud> clouds = read_stored_clouds(path, reading);
   Box box;
-  Size points = 0, dropped = 0;
+  Size points = 0, dropped = 0, measured = 0, added = 0;
   for (const Cloud& cloud : clouds) {
     for (const Point<double>& point : cloud.points) box.include(point);
     points += cloud.size();
     dropped += cloud.dropped;
+    const std::vector<PointKind> kinds = point_kinds(cloud);
+    measured += std::ranges::count(kinds, PointKind::measured);
+    added += std::ranges::count(kinds, PointKind::added);
   }
   std::vector<std::string> fields;
   for (const Field& field : clouds.front().fields) fields.push_back(field.name);
-  return {{"points", points},   {"min", box.min},   {"max", box.max},
-          {"dropped", dropped}, {"fields", fields}, {"clouds", clouds.size()}};
+  return {{"points", points}, {"min", box.min},          {"max", box.max},       {"dropped", dropped},
+          {"fields", fields}, {"clouds", clouds.size()}, {"measured", measured}, {"added", added}};
 }
 
 Json describe_prior(const fs::path& path) {
@@ -41,7 +45,7 @@ Json describe_prior(const fs::path& path) {
 
 ExitCode run(const InfoOptions& options) {
   const Json info = options.file.extension() == ".safetensors" ? describe_prior(options.file)
-                                                               : describe_clouds(options.file, options.threads);
+                                                               : describe_clouds(options.file, options.reading);
   if (options.json) {
     std::println("{}", json_text(info));
   } else {

@@ -3,6 +3,7 @@
 #include <map>
 #include <string>
 
+#include "arguments.hpp"
 #include "commands.hpp"
 #include "console.hpp"
 
@@ -34,13 +35,17 @@ std::pair<CLI::App&, Options&> add_command(CLI::App& parent, Action& action, con
                                            const std::string& help) {
   const auto options = std::make_shared<Options>();
   CLI::App& app = *parent.add_subcommand(name, help);
-  app.callback([&action, options] { action = [options] { return run(*options); }; });
+  app.callback([&action, &app, options] {
+    options->as_given = options_as_given(app);
+    options->reading.threads = options->threads;
+    action = [options] { return run(*options); };
+  });
   const std::string group = "Common options";
   add_choice<Device>(app, "--device", options->device,
                      {{"auto", Device::automatic}, {"cpu", Device::cpu}, {"cuda", Device::cuda}},
                      "Where to compute (default: auto)")
       ->group(group);
-  app.add_option("--threads", options->threads, "CPU threads (default: one per core)")
+  app.add_option("--threads", options->threads, "CPU threads (default: one per core that it may use)")
       ->check(CLI::Range(0, 1024))
       ->group(group);
   app.add_option("--seed", options->seed, "Random seed (default: 0)")->group(group);
@@ -48,6 +53,15 @@ std::pair<CLI::App&, Options&> add_command(CLI::App& parent, Action& action, con
                    "The clouds' up axis (default: z)")
       ->group(group);
   app.add_flag("-q,--quiet", options->quiet, "Print only results, warnings and errors")->group(group);
+  app.add_flag("--overwrite", options->overwrite, "Replace files that mrc did not write, and priors; never an input")
+      ->group(group);
+  app.add_flag("--recursive", options->recursive, "Search the subfolders of folders too")->group(group);
+  app.add_option("--columns", options->reading.columns, "Name all the columns of text, NPY or .bin, as in id,x,y,z")
+      ->delimiter(',')
+      ->allow_extra_args(false)
+      ->group(group);
+  app.add_flag("--depth-image", options->reading.depth_image, "An NPY array of height x width x 3 is one scan")
+      ->group(group);
   return {app, *options};
 }
 
@@ -156,9 +170,8 @@ void add_train(CLI::App& parent, Action& action) {
   app.add_option("--minutes", o.minutes, "Stop after this long (default: 10, unless --steps is given)")
       ->check(CLI::Range(0.0, 1e6).description(""));
   app.add_option("--steps", o.steps, "Stop at this many steps in all")->check(at_least(0));
-  auto* resume = app.add_flag("--resume", o.resume, "Continue from the checkpoint beside the output, if there is one");
-  app.add_flag("--overwrite", o.overwrite, "Start afresh although the output or its checkpoint exists")
-      ->excludes(resume);
+  app.add_flag("--resume", o.resume, "Continue from the checkpoint beside the output, if there is one")
+      ->excludes("--overwrite");
   app.add_option("--checkpoint-seconds", o.checkpoint_seconds, "Time between checkpoints (default: 60)")
       ->check(CLI::Range(0.0, 1e9).description(""));
   auto* aligned = app.add_flag("--aligned", o.aligned, "The clouds share a frame, and scans will be in it too");
@@ -243,7 +256,7 @@ void add_morph(CLI::App& parent, Action& action) {
   add_draw_options(app, o, 2);
 }
 
-int parse_and_run(int argc, char** argv) {
+ExitCode parse_and_run(int argc, char** argv) {
   CLI::App app("mrc completes partial 3D scans of plants and objects.", "mrc");
   app.set_version_flag("--version", "mrc " + std::string(version));
   app.require_subcommand(1);
@@ -251,7 +264,7 @@ int parse_and_run(int argc, char** argv) {
   for (const auto add : {add_complete, add_train, add_eval, add_info, add_synth, add_sample, add_morph})
     add(app, action);
   try {
-    app.parse(argc, argv);
+    parse_strictly(app, std::span(argv, argc).subspan(1));
   } catch (const CLI::ParseError& error) {
     return app.exit(error) == 0 ? done : wrong_usage;
   }
@@ -263,8 +276,13 @@ int parse_and_run(int argc, char** argv) {
 
 int main(int argc, char** argv) {
   using namespace mrc::cli;
+  // A closed pipe and a file that outgrows its limit are then failed writes like any other.
+  for (const int signal : {SIGPIPE, SIGXFSZ}) std::signal(signal, SIG_IGN);
   try {
-    return parse_and_run(argc, argv);
+    const ExitCode code = parse_and_run(argc, argv);
+    if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0)
+      throw mrc::Error("the result cannot be written to standard output");
+    return code;
   } catch (const std::exception& error) {
     print_error(message_of(error));
     return dynamic_cast<const UsageError*>(&error) != nullptr ? wrong_usage : input_failed;

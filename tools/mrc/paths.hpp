@@ -1,7 +1,5 @@
 #pragma once
 
-#include <unistd.h>
-
 #include <algorithm>
 #include <format>
 
@@ -16,34 +14,33 @@ inline bool has_extension(const fs::path& path, std::string_view extension) {
   return std::ranges::equal(path.extension().string(), extension, {}, lower_case);
 }
 
-/// Whether the file is a report, which a folder of scans may hold without its being one.
-inline bool is_report(const fs::path& path) {
-  if (!fs::is_regular_file(path)) return false;
-  std::string start(64, '\0');
-  std::ifstream(path, std::ios::binary).read(start.data(), std::ssize(start));
-  std::erase_if(start, [](char c) { return c < 'a' || c > 'z'; });  // A spreadsheet may have saved it anew.
-  return start.starts_with(has_extension(path, ".json") ? "scan" : "scanoutputstatus");
+inline constexpr std::string_view training_log_extension = ".training";
+
+// These four never throw, so that one broken link or closed folder does not end a batch.
+
+inline bool is_folder(const fs::path& path) {
+  std::error_code error;
+  return fs::is_directory(path, error);
 }
 
-/// The paths, with each folder replaced by the cloud files in it, sorted by name. Throws FileError if it has none.
-/// A folder's reports are not clouds, and nor is `except`.
-inline std::vector<fs::path> list_clouds(const std::vector<fs::path>& paths, const fs::path& except = {}) {
-  std::vector<fs::path> files;
-  for (const fs::path& path : paths) {
-    if (!fs::is_directory(path)) {
-      files.push_back(path);
-      continue;
-    }
-    const Size before = std::ssize(files);
-    for (const fs::directory_entry& entry : fs::directory_iterator(path)) {
-      const bool hidden = entry.path().filename().string().starts_with('.');  // Such as macOS's "._scan.ply".
-      if (hidden || entry.is_directory() || !is_cloud_file(entry.path()) || is_report(entry.path())) continue;
-      if (std::error_code missing; !fs::equivalent(entry.path(), except, missing)) files.push_back(entry.path());
-    }
-    if (std::ssize(files) == before) throw FileError(path, "the folder has no point cloud files");
-    std::sort(files.begin() + before, files.end());
-  }
-  return files;
+/// 0 for all but a regular file.
+inline std::uintmax_t size_of(const fs::path& path) {
+  std::error_code error;
+  const std::uintmax_t size = fs::file_size(path, error);
+  return error ? 0 : size;
+}
+
+inline std::string start_of(const fs::path& path, std::uintmax_t bytes) {
+  std::string start(std::min(bytes, size_of(path)), '\0');
+  if (!start.empty()) std::ifstream(path, std::ios::binary).read(start.data(), std::ssize(start));
+  return start;
+}
+
+/// The same for every way to a file, whether or not it exists.
+inline fs::path identity(const fs::path& path) {
+  std::error_code error;
+  const fs::path absolute = fs::absolute(path, error), resolved = fs::weakly_canonical(absolute, error);
+  return error ? absolute : (resolved / "").parent_path();
 }
 
 /// A file that comes with the command, by its path from the folder above bin/.
@@ -60,24 +57,6 @@ inline fs::path find_prior(const fs::path& name) {
   throw FileError(name, "no such file, and no such prior in " + shipped.parent_path().string());
 }
 
-inline std::string numbered(const std::string& stem, Size number) { return std::format("{}-{:04}.ply", stem, number); }
-
-/// Checks, before anything is written, that no output would replace an input or another output.
-class Outputs {
- public:
-  void protect(const fs::path& path, const std::string& what) {
-    taken_[fs::weakly_canonical(fs::absolute(path))] = what;
-  }
-
-  void claim(const fs::path& path, const std::string& what) {
-    const auto [found, fresh] = taken_.emplace(fs::weakly_canonical(fs::absolute(path)), what);
-    if (!fresh) throw UsageError(path.string() + ": " + what + " would overwrite " + found->second);
-  }
-
- private:
-  std::map<fs::path, std::string> taken_;
-};
-
 /// Calls `work`, and puts the file's name on any error that it throws without one.
 template <class Work>
 auto about_file(const fs::path& path, const Work& work) {
@@ -88,31 +67,6 @@ auto about_file(const fs::path& path, const Work& work) {
   } catch (const Error& error) {
     throw FileError(path, error.what());
   }
-}
-
-inline std::string system_reason() { return std::generic_category().message(errno); }
-
-/// Makes the folder for `path` and throws FileError if nothing can be written there, before long work is wasted.
-inline void prepare_to_write(const fs::path& path) {
-  if (fs::is_directory(path)) throw FileError(path, "is a folder, not a file");
-  if (fs::is_other(path)) return;
-  const fs::path folder = fs::absolute(path).parent_path();
-  std::error_code error;
-  fs::create_directories(folder, error);
-  if (error) throw FileError(path, "cannot be created: " + error.message());
-  if (access(folder.c_str(), W_OK) != 0) throw FileError(path, "cannot be created: " + system_reason());
-}
-
-/// One cloud; of a mesh, points on its surface.
-inline Cloud read_shape(const fs::path& path) {
-  std::vector<Cloud> clouds = read_clouds(path);
-  if (clouds.size() > 1) throw FileError(path, std::format("it is a stack of {} clouds, not one", clouds.size()));
-  return std::move(clouds.front());
-}
-
-inline void write_new_cloud(const fs::path& path, const Cloud& cloud) {
-  prepare_to_write(path);
-  write_cloud(path, cloud);
 }
 
 }  // namespace mrc::cli

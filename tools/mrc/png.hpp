@@ -8,6 +8,8 @@
 #include <stb_easy_font.h>
 #include <stb_image_write.h>
 
+#include <fstream>
+
 #include "mrc/io/stream/file.hpp"
 #include "mrc/picture/render.hpp"
 
@@ -60,10 +62,21 @@ inline Image contact_sheet(const std::vector<Panel>& panels, int columns, int si
   return sheet;
 }
 
+/// A text chunk with its length and CRC, straight after the header, where no editor that saves the picture leaves it.
+inline constexpr std::string_view png_mark{"\0\0\0\x0ctEXtSoftware\0mrc\x9c\x21\x46\xa2", 24};
+inline constexpr std::size_t png_header_size = 33;
+
+inline bool is_own_png(const std::filesystem::path& path) {
+  std::string start(png_header_size + png_mark.size(), '\0');
+  std::ifstream(path, std::ios::binary).read(start.data(), std::ssize(start));
+  return start.ends_with(png_mark);
+}
+
 inline void write_png(const std::filesystem::path& path, const Image& image) {
   write_atomically(path, [&](std::ostream& file) {
     const auto append = [](void* stream, void* bytes, int count) {
-      static_cast<std::ostream*>(stream)->write(static_cast<const char*>(bytes), count);
+      const std::string_view png(static_cast<const char*>(bytes), count);  // stb hands it over whole.
+      *static_cast<std::ostream*>(stream) << png.substr(0, png_header_size) << png_mark << png.substr(png_header_size);
     };
     if (stbi_write_png_to_func(append, &file, image.width(), image.height(), 3, image.pixels().data(), 0) == 0)
       throw FileError(path, "there is not enough memory to encode the picture");

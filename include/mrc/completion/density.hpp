@@ -72,7 +72,7 @@ class Densifier {
 
   /// Adds a point at random, evenly over that area, which must not be 0.
   void draw(Random& random, AddedPoints& to) const {
-    const Size corner = std::upper_bound(areas_.begin(), areas_.end(), random.uniform() * area()) - areas_.begin();
+    const Size corner = std::ranges::upper_bound(areas_, random.uniform() * area()) - areas_.begin();
     Point<float> point = points_[corner];
     for (int side = 0; side < 2; ++side) {
       const Point<float>& other = points_[neighbours_.indices[corner * k + 1 + random.below(near_counts_[corner] - 1)]];

@@ -10,6 +10,7 @@
 #include <variant>
 #include <vector>
 
+#include "mrc/cloud/point_kinds.hpp"
 #include "mrc/completion/completer.hpp"
 #include "mrc/core/host_memory.hpp"
 #include "mrc/geometry/normals.hpp"
@@ -23,7 +24,7 @@ namespace mrc {
 struct Additions {
   std::vector<Point<double>> points;
   std::vector<float> confidences;
-  std::vector<Index> sources;  ///< The cloud's rows that they take their colour and label from.
+  std::vector<Index> sources;  ///< The cloud's rows that they take their fields from.
 
   Size size() const { return std::ssize(points); }
 };
@@ -42,69 +43,51 @@ Additions additions_of(B& backend, Completion completion, bool nearest = true) {
   return added;
 }
 
-/// Adds one of mrc's fields. If the scan has its own of that name, that is kept as `scan_NAME`.
+/// Adds one of mrc's fields. If the scan has its own of that name, in any case, that is kept as `scan_NAME`.
 inline void add_field(Cloud& cloud, Field field) {
-  const auto own = std::ranges::find(cloud.fields, field.name, &Field::name);
-  for (std::string name = field.name; own != cloud.fields.end() && own->name == field.name;) {
-    name.insert(0, "scan_");
-    if (cloud.find_field(name) == nullptr) own->name = name;
+  for (Field& own : cloud.fields) {
+    if (detail::lower_case(own.name) == field.name) own.name = detail::FieldNames(cloud).claim("scan_" + own.name);
   }
   cloud.fields.push_back(std::move(field));
 }
 
-/// Those of the cloud's fields that hold a colour. In a file without names, they are three columns of bytes together.
-inline std::vector<std::string> colour_fields(const Cloud& cloud) {
-  std::vector<std::string> named, unnamed;
-  for (const Field& field : cloud.fields) {
-    const std::string name = detail::lower_case(field.name);
-    for (const std::string channel : {"red", "green", "blue", "alpha", "nir"}) {
-      if (name == channel || name == channel.substr(0, 1) || name.ends_with('_' + channel)) named.push_back(field.name);
-    }
-    if (name.starts_with("column_") && std::holds_alternative<std::vector<std::uint8_t>>(field.values) &&
-        field.words.empty()) {
-      unnamed.push_back(field.name);
-    } else if (unnamed.size() < 3) {
-      unnamed.clear();
-    }
-  }
-  if (named.size() >= 3) return named;
-  return unnamed.size() >= 3 ? unnamed : std::vector<std::string>{};
-}
-
 namespace detail {
 
-/// A field's values for a cloud that is about to grow: what an earlier run wrote there, or else `otherwise`.
+/// Takes out a field that an earlier completion wrote, which CloudCompare may have saved with a prefix.
 template <class T>
-std::vector<T> carried_over(const Cloud& cloud, const char* name, T otherwise, Size room) {
-  std::vector<T> values;
-  values.reserve(cloud.size() + room);
-  const Field* earlier = cloud.find_field(name);
-  for (Size i = 0; i < cloud.size(); ++i)
-    values.push_back(earlier != nullptr ? static_cast<T>((*earlier)[i]) : otherwise);
+std::vector<T> take_field(Cloud& cloud, const std::string& name) {
+  const Field* field = cloud.find_field(name) != nullptr ? cloud.find_field(name) : cloud.find_field("scalar_" + name);
+  std::vector<T> values(cloud.size());
+  for (Size row = 0; row < cloud.size(); ++row) values[row] = static_cast<T>((*field)[row]);
+  cloud.fields.erase(cloud.fields.begin() + (field - cloud.fields.data()));
   return values;
 }
 
 }  // namespace detail
 
-/// Appends the points and sets the fields `generated` and `confidence`. The `inherited` fields take the values of the
-/// points' sources, and the others 0; in LAS each is return 1 of 1.
-inline void append_additions(Cloud& cloud, const Additions& added, const std::vector<std::string>& inherited) {
+/// Appends the points and adds the fields `generated` and `confidence`. The other fields, or `only` those named, take
+/// the values of the points' sources. Without sources they are 0. In LAS each point is return 1 of 1.
+inline void append_additions(Cloud& cloud, const Additions& added, const std::vector<std::string>& only = {}) {
   detail::require(added.confidences.size() == added.points.size() &&
-                      (inherited.empty() || added.sources.size() == added.points.size()),
+                      (added.sources.empty() || added.sources.size() == added.points.size()),
                   "append_additions: expected a confidence and a source for each point");
   const Size size = cloud.size() + added.size();
-  auto generated = detail::carried_over<std::uint8_t>(cloud, "generated", 0, added.size());
-  auto confidence = detail::carried_over<float>(cloud, "confidence", 1, added.size());
+  const bool again = has_added_points(cloud);
+  auto generated =
+      again ? detail::take_field<std::uint8_t>(cloud, "generated") : std::vector<std::uint8_t>(cloud.size());
+  auto confidence = again ? detail::take_field<float>(cloud, "confidence") : std::vector<float>(cloud.size(), 1);
   generated.resize(size, 1);
-  confidence.insert(confidence.end(), added.confidences.begin(), added.confidences.end());
+  confidence.reserve(size);
+  confidence.append_range(added.confidences);
 
   const bool floats = std::holds_alternative<float>(detail::coordinate_type(cloud.points));
   detail::reserve_large(cloud.points, size);
-  cloud.points.insert(cloud.points.end(), added.points.begin(), added.points.end());
+  cloud.points.append_range(added.points);
   if (floats) detail::round_to_float_if_harmless(cloud);  // Some tools read nothing else.
   for (Field& field : cloud.fields) {
-    const bool inherits = std::ranges::count(inherited, field.name) > 0;
     const bool counts_returns = field.name == "return_number" || field.name == "number_of_returns";
+    const bool inherits =
+        !counts_returns && !added.sources.empty() && (only.empty() || std::ranges::contains(only, field.name));
     const auto grow = [&]<class T>(std::vector<T>& values) {
       values.reserve(size);
       for (Size i = 0; i < added.size(); ++i)
@@ -112,18 +95,8 @@ inline void append_additions(Cloud& cloud, const Additions& added, const std::ve
     };
     std::visit(grow, field.values);
   }
-  cloud.set_field("generated", std::move(generated));
-  cloud.set_field("confidence", std::move(confidence));
-}
-
-/// The points of a cloud that no completion added.
-inline std::vector<Point<double>> measured_points(const Cloud& cloud) {
-  const Field* generated = cloud.find_field("generated");
-  std::vector<Point<double>> measured;
-  for (Size row = 0; row < cloud.size(); ++row) {
-    if (generated == nullptr || (*generated)[row] == 0) measured.push_back(cloud.points[row]);
-  }
-  return measured;
+  add_field(cloud, {"generated", std::move(generated)});
+  add_field(cloud, {"confidence", std::move(confidence)});
 }
 
 inline constexpr std::array normal_fields{"nx", "ny", "nz"};
@@ -141,7 +114,7 @@ template <Backend B>
 void add_normals(B& backend, Cloud& cloud, Size measured, const Point<double>& behind) {
   const Size first = has_normals(cloud) ? measured : 0;
   if (first == 0) {
-    for (const char* name : normal_fields) cloud.set_field(name, std::vector<float>(cloud.size()));
+    for (const char* name : normal_fields) add_field(cloud, {name, std::vector<float>(cloud.size())});
   }
   const std::vector<Point<float>> found = normals(backend, cloud.points, behind, first);
   for (Field& field : cloud.fields) {

@@ -8,13 +8,12 @@
 #include <vector>
 
 #include "mrc/core/config.hpp"
+#include "mrc/core/usable_cores.hpp"
 
 namespace mrc {
 
-/// The threads that a request stands for: 0 means one per core.
-inline int thread_count(int requested) {
-  return requested > 0 ? requested : static_cast<int>(std::max(1U, std::thread::hardware_concurrency()));
-}
+/// The threads that a request stands for: 0 means one per core that the process may use.
+inline int thread_count(int requested) { return requested > 0 ? requested : detail::usable_cores(); }
 
 namespace detail {
 

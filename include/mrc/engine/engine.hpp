@@ -25,7 +25,9 @@ struct TrainingOptions {
     return {recipe, std::move(run), prior};
   }
 
+  /// A run without a limit ends at the step where the checkpoint's was to.
   static TrainingOptions resuming(Checkpoint checkpoint, TrainingRun run = {}) {
+    if (!run.has_limit() && checkpoint.last_step > 0) run.steps = checkpoint.last_step;
     return {checkpoint.prior.recipe, std::move(run), std::move(checkpoint)};
   }
 };

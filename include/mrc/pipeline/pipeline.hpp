@@ -50,30 +50,30 @@ class Pipeline {
   /// Throws mrc::Error if the scan cannot be used or is cancelled. In a plot, a plant that cannot be used is refused.
   ScanResult complete(Cloud scan, const ScanOptions& options = {}) {
     Plants plants = split_plants(cpu_, scan, settings_.plants, up());
-    const std::vector<std::string> colours = colour_fields(scan);
     std::vector<PlantRow> rows;
     Additions added;
     std::vector<Point<double>> generated;
     for (const Plant& plant : plants.each) {
-      Completion completion = complete_plant(scan, plant, options.variant, [&](Size step, Size steps) {
+      PlantRow row{.name = plant.name, .dropped = scan.dropped, .unmeasured = plants.unmeasured};
+      Completion completion = complete_plant(scan, plant, row, options.variant, [&](Size step, Size steps) {
         const double done = static_cast<double>(rows.size()) + static_cast<double>(step) / static_cast<double>(steps);
         return !options.progress || options.progress(done / static_cast<double>(plants.each.size()));
       });
       if (options.on_plant) options.on_plant(completion);
-      rows.push_back(describe(completion, plant, scan.dropped));
+      rows.push_back(std::move(row));
       if (settings_.generated_only) {
         generated.append_range(rows.back().refusal ? completion.points : completion.generated);
       } else {
-        gather(added, std::move(completion), plant, !colours.empty());
+        gather(added, std::move(completion), plant, plants.labels || !scan.fields.empty());
       }
     }
 
-    ScanResult result{.cloud = {}, .plants = plant_table(rows), .warnings = warnings(rows, scan.dropped)};
+    ScanResult result{.cloud = {}, .plants = plant_table(rows), .warnings = warnings(rows)};
     if (settings_.generated_only && std::ranges::any_of(rows, [](const PlantRow& row) { return !row.refusal; })) {
       result.cloud = {.points = std::move(generated), .las = scan.las};
     } else {
       result.measured = scan.size();
-      result.cloud = assemble(std::move(scan), std::move(plants.labels), std::move(added), colours);
+      result.cloud = assemble(std::move(scan), std::move(plants.labels), std::exchange(added, {}));
     }
     if (settings_.normals || has_normals(result.cloud)) {
       constexpr float far_below = -1000;  // One shape's normals face outwards, and a plot's upwards.
@@ -87,28 +87,30 @@ class Pipeline {
  private:
   Axis up() const { return settings_.completion.up; }
 
-  Completion complete_plant(const Cloud& scan, const Plant& plant, Size variant, const InversionCallback& callback) {
+  /// Fills in the plant's row too.
+  Completion complete_plant(const Cloud& scan, const Plant& plant, PlantRow& row, Size variant,
+                            const InversionCallback& callback) {
     const bool is_whole = std::ssize(plant.rows) == scan.size();
     const std::vector<Point<double>> part = is_whole ? Engine::Scan{} : select(scan.points, plant.rows);
     const std::vector<Point<double>>& own = is_whole ? scan.points : part;
-    if (plant.name && flaw_of(own)) return {Status::refused, own, std::ssize(own), {}, {}, {}};
+    row.measured = std::ssize(own);
+    row.refusal = flaw_of(own);
+    if (row.refusal && !plant.name) throw Error(*row.refusal);
+    if (!row.refusal && settings_.completion.refuse_foreign && is_line(own))
+      row.refusal = "its points lie on one line, or x and y are degrees";
+    if (row.refusal) return {Status::refused, own, row.measured, {}, {}, {}};
+
     Completion completion = complete_(own, callback, variant, plant.floor);
     if (completion.status == Status::cancelled) throw Error("interrupted");
-    return completion;
-  }
-
-  PlantRow describe(const Completion& completion, const Plant& plant, Size dropped) {
-    PlantRow row{plant.name, {}, completion.measured, dropped, std::ssize(completion.confidences)};
-    if (completion.status == Status::refused)
-      row.refusal = flaw_of(completion.points).value_or("it is not one shape of the kind that this prior knows");
-    if (completion.generated.empty()) return row;
+    if (completion.status == Status::refused) row.refusal = "it is not one shape of the kind that this prior knows";
+    row.added = std::ssize(completion.confidences);
     row.strays = completion.strays;
     row.fit = completion.fit;
     if (settings_.traits) row.traits = estimate_traits(cpu_, prior_, completion, up());
-    return row;
+    return completion;
   }
 
-  /// For its label alone, any point of the plant will do as a source, which saves a search.
+  /// A scan without fields has nothing to take from the nearest point, which saves a search.
   void gather(Additions& all, Completion completion, const Plant& plant, bool needs_nearest) const {
     Cpu cpu(needs_nearest ? settings_.threads : 1);  // Its index is freed at once, which halves a large scan's memory.
     const Additions added = additions_of(cpu, std::move(completion), needs_nearest);
@@ -117,28 +119,27 @@ class Pipeline {
     all.sources.append_range(select(plant.rows, added.sources));
   }
 
-  Cloud assemble(Cloud scan, std::optional<Field> labels, Additions added, std::vector<std::string> inherited) const {
-    if (labels) {
-      inherited.push_back(labels->name);
-      add_field(scan, std::move(*labels));
-    } else if (!settings_.plants.by.empty()) {
-      inherited.push_back(detail::needed_field(scan, settings_.plants.by).name);
+  Cloud assemble(Cloud scan, std::optional<Field> labels, const Additions& added) const {
+    const Size measured = scan.size();
+    if (labels) add_field(scan, std::move(*labels));
+    append_additions(scan, added);
+    if (!settings_.source_rows) return scan;
+    std::vector<std::int32_t> rows;
+    for (Index row = 0; std::ssize(rows) < measured; ++row) {
+      if (!std::ranges::binary_search(scan.dropped_rows, row)) rows.push_back(row + 1);
     }
-    if (settings_.source_rows) add_field(scan, source_rows(scan));
-    append_additions(scan, added, inherited);
+    rows.resize(scan.size());
+    add_field(scan, {"source_row", std::move(rows)});
     return scan;
   }
 
-  static Field source_rows(const Cloud& scan) {
-    std::vector<std::int32_t> rows;
-    for (Index row = 0; std::ssize(rows) < scan.size(); ++row) {
-      if (!std::ranges::binary_search(scan.dropped_rows, row)) rows.push_back(row + 1);
-    }
-    return {"source_row", std::move(rows)};
-  }
-
-  std::vector<std::string> warnings(const std::vector<PlantRow>& rows, Size dropped) const {
+  std::vector<std::string> warnings(const std::vector<PlantRow>& rows) const {
     std::vector<std::string> all;
+    const Size dropped = rows.front().dropped, unmeasured = rows.front().unmeasured;
+    if (unmeasured > 0)
+      all.push_back(std::format(
+          "{} points are no measurement (no return, no data, withheld, noise or added before), and only pass through",
+          unmeasured));
     if (dropped > 0) all.push_back(std::format("left out {} non-finite points", dropped));
     for (const PlantRow& row : rows) {
       const std::string which = row.name ? std::format("plant {:?}: ", *row.name) : "";

@@ -14,13 +14,15 @@ namespace mrc {
 
 /// A measurement in a table. Digits beyond the seventh are noise, and what is not finite is nothing.
 inline Cell figure(double value) {
-  return std::isfinite(value) ? Cell(*detail::parse_number<double>(std::format("{:.7g}", value))) : Cell();
+  return std::isfinite(value) ? Cell(detail::parse_number<double>(std::format("{:.7g}", value)).value_or(value))
+                              : Cell();
 }
 
 /// What became of one plant. docs/command.md explains the columns.
 struct PlantRow {
   std::optional<std::string> name = {}, refusal = {};
-  Size measured = 0, dropped = 0, added = 0;
+  Size measured = 0, added = 0;
+  Size dropped = 0, unmeasured = 0;  ///< Of the whole scan.
   std::optional<Size> strays = {};
   std::optional<Coverage> fit = {};
   std::optional<TraitEstimate> traits = {};
@@ -45,6 +47,7 @@ struct PlantRow {
         row.emplace_back(std::format("{}_{}", trait, suffix), traits ? figure((*traits).*which.*member) : Cell());
       }
     }
+    row.emplace_back("unmeasured", unmeasured);
     return row;
   }
 };

@@ -65,6 +65,7 @@ struct Prior {
 struct Checkpoint {
   Prior prior;
   NamedTensors optimiser;
+  Size last_step = 0;  ///< Where its run was to end; 0 if it had no such limit.
 };
 
 }  // namespace mrc

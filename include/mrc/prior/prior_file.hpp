@@ -34,7 +34,7 @@ std::string prior_checksum(const Metadata& metadata, const auto& tensors) {
 }
 
 void write_prior(const std::filesystem::path& path, const std::same_as<Prior> auto& prior,
-                 const NamedTensors& optimiser) {
+                 const NamedTensors& optimiser, Size last_step = 0) {
   require(prior.weights != nullptr, "save_prior: the prior has no weights");
   Metadata metadata{{"format", "mrc-prior"},
                     {"format_version", std::to_string(prior_format_version)},
@@ -45,6 +45,7 @@ void write_prior(const std::filesystem::path& path, const std::same_as<Prior> au
                     {"steps", std::to_string(prior.steps)}};
   TensorReferences tensors(optimiser.begin(), optimiser.end());
   tensors.insert(prior.weights->begin(), prior.weights->end());
+  if (last_step > 0) metadata["last_step"] = std::to_string(last_step);
   metadata["checksum"] = prior_checksum(metadata, tensors);
   write_atomically(path, [&](std::ostream& stream) { write_safetensors(stream, metadata, tensors); });
 }
@@ -87,6 +88,7 @@ inline Checkpoint read_prior(const ByteSource& source) try {
     (name.starts_with("optimiser.") ? checkpoint.optimiser : *weights)[name] = std::move(tensor);
   }
   checkpoint.prior.weights = weights;
+  if (reader.metadata().contains("last_step")) read_json(reader.json("last_step"), checkpoint.last_step);
   return checkpoint;
 } catch (const nlohmann::json::exception& error) {
   throw Error(join("damaged: its header cannot be read: ", error.what()));
@@ -112,7 +114,7 @@ void save_prior(const std::filesystem::path& path, const Prior& prior) {
 }
 template <class = void>
 void save_checkpoint(const std::filesystem::path& path, const Checkpoint& checkpoint) {
-  detail::write_prior(path, checkpoint.prior, checkpoint.optimiser);
+  detail::write_prior(path, checkpoint.prior, checkpoint.optimiser, checkpoint.last_step);
 }
 
 /// A checkpoint opens as a prior too. Throws FileError for a damaged or newer file.

@@ -33,7 +33,8 @@ inline const Field& needed_field(const Cloud& cloud, const std::string& name) {
 inline double stored_value(const Field& field, const std::string& value) {
   if (!field.words.empty()) return static_cast<double>(std::ranges::find(field.words, value) - field.words.begin() + 1);
   const auto number = parse_number<double>(value);
-  if (!number) throw Error(join("the field ", excerpt(field.name), " holds numbers, not ", excerpt(value)));
+  if (!number || !std::isfinite(*number))
+    throw Error(join("the field ", excerpt(field.name), " holds numbers, not ", excerpt(value)));
   return std::holds_alternative<std::vector<float>>(field.values) ? static_cast<float>(*number) : *number;
 }
 

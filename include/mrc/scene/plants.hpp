@@ -6,6 +6,8 @@
 #include <optional>
 #include <ranges>
 
+#include "mrc/prior/placement.hpp"
+#include "mrc/scene/measured.hpp"
 #include "mrc/scene/stems.hpp"
 #include "mrc/scene/support.hpp"
 
@@ -34,21 +36,31 @@ struct Plant {
 
 struct Plants {
   std::vector<Plant> each;
+  Size unmeasured = 0;               ///< Points that are no measurement, and so in no plant.
   std::optional<Field> labels = {};  ///< With stems, the new field `plant`.
 };
 
 namespace detail {
 
-/// In the order of their labels.
+/// In the order of their labels. `none` are those that mean no plant, if they are not the usual ones.
 inline std::vector<Plant> group_by_label(const Field& field, const std::vector<Index>& rows,
-                                         const std::vector<std::string>& unlabelled) {
-  const std::vector none(std::from_range,
-                         unlabelled | std::views::transform(std::bind_front(stored_value, std::cref(field))));
+                                         const std::vector<double>& none) {
+  constexpr Size few_scraps = 100;
+  const Size most_groups = few_scraps + std::ssize(rows) / fewest_points;
   std::map<double, std::vector<Index>> groups;
   for (const Index row : rows) {
     const double label = field[row];
     if (std::isnan(label) || (none.empty() ? means_no_plant(label) : std::ranges::contains(none, label))) continue;
     groups[label].push_back(row);
+    if (std::ssize(groups) > most_groups) {
+      throw Error(std::format("{} has more than {} values in {} points, so it does not label plants",
+                              excerpt(field.name), most_groups, rows.size()));
+    }
+  }
+  // A sentinel that the other labels count up to is a plant's number.
+  if (none.empty() && groups.size() > 1) {
+    const double last = groups.rbegin()->first;
+    if (is_sentinel(last) && last > 2 * std::next(groups.rbegin())->first) groups.erase(last);
   }
   if (groups.empty()) throw Error("no point has a label in " + excerpt(field.name) + "; see --unlabelled");
   std::vector<Plant> plants;
@@ -82,7 +94,9 @@ inline void set_floor(Plant& plant, const Cloud& cloud, const Support& support, 
 /// Throws mrc::Error if it finds no plant, or the scan lacks a field that the settings name.
 template <GeometryBackend B>
 Plants split_plants(B& backend, const Cloud& cloud, const PlantSettings& settings, Axis up = Axis::z) {
-  std::vector<Index> rows(std::from_range, std::views::iota(Index{0}, static_cast<Index>(cloud.size()))), ignored;
+  std::vector<Index> rows = measured_rows(cloud), ignored;
+  if (rows.empty()) throw Error("none of its points is a measurement");
+  Plants plants{.each = {}, .unmeasured = cloud.size() - std::ssize(rows)};
   for (const auto& [name, values] : settings.ignore) {
     const Field& field = detail::needed_field(cloud, name);
     for (const std::string& text : values) {
@@ -94,12 +108,15 @@ Plants split_plants(B& backend, const Cloud& cloud, const PlantSettings& setting
   std::erase_if(rows, [&](Index row) { return height(cloud.points[row], up) < settings.ignore_below; });
   if (rows.empty()) throw Error("all its points are ignored");
 
-  Plants plants;
   if (settings.stems) {
     plants.labels = settings.stems->label(backend, cloud, rows, up);
-    plants.each = detail::group_by_label(*plants.labels, rows, {});
+    plants.each = detail::group_by_label(*plants.labels, rows, {0});
   } else if (!settings.by.empty()) {
-    plants.each = detail::group_by_label(detail::needed_field(cloud, settings.by), rows, settings.unlabelled);
+    const Field& field = detail::needed_field(cloud, settings.by);
+    std::vector<double> none;
+    none.reserve(settings.unlabelled.size());
+    for (const std::string& text : settings.unlabelled) none.push_back(detail::stored_value(field, text));
+    plants.each = detail::group_by_label(field, rows, none);
   } else {
     plants.each.push_back({std::nullopt, std::move(rows)});
   }

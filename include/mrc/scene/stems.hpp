@@ -2,6 +2,7 @@
 
 #include <format>
 #include <numeric>
+#include <set>
 
 #include "mrc/geometry/stems.hpp"
 #include "mrc/scene/labels.hpp"
@@ -11,11 +12,16 @@ namespace mrc {
 /// Where a plot's plants stand, and what they are called.
 class Stems {
  public:
+  /// The fields that may name the stems, for `ReadSettings::labels`.
+  static std::vector<std::string> id_fields() { return {"plant", "plant_id", "id", "name", "label"}; }
+
   /// A point on each stem, with a direction and a name in its fields if it has them. Throws mrc::Error.
   explicit Stems(const Cloud& table) {
     if (table.dropped > 0) throw Error(std::format("stem {} has no position", table.dropped_rows.front() + 1));
     const Field* ids = id_field(table);
     bool are_numbers = true;
+    std::set<double> taken_ids;
+    std::set<Point<double>> taken_places;
     for (Size row = 0; row < table.size(); ++row) {
       lines_.push_back({table.points[row], direction(table, row)});
       const double id = ids != nullptr ? (*ids)[row] : static_cast<double>(row + 1);
@@ -25,6 +31,10 @@ class Stems {
       }
       const std::string* word = ids != nullptr ? ids->word(row) : nullptr;
       names_.push_back(word != nullptr ? *word : std::format("{:.0f}", id));
+      if (!taken_ids.insert(id).second)
+        throw Error(std::format("stem {} has the id of an earlier one, {:?}", row + 1, names_.back()));
+      if (!taken_places.insert(table.points[row]).second)
+        throw Error(std::format("stem {} is in the place of an earlier one", row + 1));
       numbers_.push_back(static_cast<std::int32_t>(id));
       are_numbers = are_numbers && word == nullptr && id > 0;
     }
@@ -67,7 +77,7 @@ class Stems {
   }
 
   static const Field* id_field(const Cloud& table) {
-    for (const char* name : {"plant", "plant_id", "id", "name", "label"}) {
+    for (const std::string& name : id_fields()) {
       if (const Field* field = detail::find_field_in_any_case(table, name)) return field;
     }
     const auto worded = std::ranges::find_if(table.fields, [](const Field& field) { return !field.words.empty(); });

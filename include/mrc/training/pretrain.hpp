@@ -20,6 +20,8 @@ struct TrainingRun {
   double seconds = std::numeric_limits<double>::infinity();  ///< For this call alone.
   std::filesystem::path checkpoint = {};                     ///< None is written if this is empty.
   double seconds_between_checkpoints = 60;
+
+  bool has_limit() const { return steps != unlimited || std::isfinite(seconds); }
 };
 
 struct TrainingProgress {
@@ -37,11 +39,12 @@ using TrainingCallback = std::function<bool(const TrainingProgress&)>;
 /// is the last good one.
 template <class AnyTrainer>
 Prior pretrain(AnyTrainer& trainer, const TrainingRun& run, const TrainingCallback& callback = {}) {
-  detail::require(run.steps != TrainingRun::unlimited || std::isfinite(run.seconds), "pretrain: the run has no limit");
+  detail::require(run.has_limit(), "pretrain: the run has no limit");
   const auto began = std::chrono::steady_clock::now();
   const auto elapsed = [&] { return std::chrono::duration<double>(std::chrono::steady_clock::now() - began).count(); };
   const auto save = [&] {
-    const Checkpoint checkpoint = trainer.checkpoint();
+    Checkpoint checkpoint = trainer.checkpoint();
+    if (run.steps != TrainingRun::unlimited) checkpoint.last_step = run.steps;
     save_checkpoint(run.checkpoint, checkpoint);
     return checkpoint.prior;
   };

@@ -41,7 +41,9 @@ PlantSettings plant_settings(const CompleteOptions& options) {
     settings.ignore.push_back({rule.substr(0, equals), std::ranges::to<std::vector<std::string>>(values)});
   }
   if (options.stems.empty()) return settings;
-  const Cloud table = options.up == Axis::z ? read_positions(options.stems) : read_cloud(options.stems);
+  const ReadSettings reading{.labels = Stems::id_fields()};
+  const Cloud table =
+      options.up == Axis::z ? read_positions(options.stems, reading) : read_cloud(options.stems, reading);
   about_file(options.stems, [&] { settings.stems.emplace(table); });
   return settings;
 }
@@ -53,20 +55,45 @@ int count_workers(const CompleteOptions& options, const ModelTraits& model, cons
   std::uintmax_t largest = 1;
   for (const Job& job : jobs) {
     const int packing = has_extension(job.scan, ".laz") ? 8 : 1;
-    if (fs::is_regular_file(job.scan)) largest = std::max(largest, packing * fs::file_size(job.scan));
+    largest = std::max(largest, packing * size_of(job.scan));
   }
   return static_cast<int>(std::clamp<std::uintmax_t>(bytes_at_once / largest, 1, threads));
 }
 
-std::vector<Task> tasks_left(const CompleteOptions& options, const Batch& batch, const Report& report) {
-  std::vector<Task> tasks;
+/// Throws UsageError if a file would be replaced that must not be.
+void check_outputs(const CompleteOptions& options, const Batch& batch, const fs::path& prior) {
+  Outputs outputs(options);
+  outputs.protect(prior, "the prior");
+  if (!options.stems.empty()) outputs.protect(options.stems, "the stems");
+  for (const Job& job : batch.jobs) outputs.protect(job.scan, "an input");
+  for (const Job& job : batch.jobs) {
+    const std::string what = "the output for " + job.scan.string();
+    for (const fs::path& output : job.outputs) {
+      if (job.in_shard && !job.skipped) {
+        outputs.claim(output, what);
+      } else {
+        outputs.reserve(output, what);
+      }
+    }
+  }
+  if (!batch.picture.empty()) outputs.claim(batch.picture, "the preview", is_own_png);
+  if (!batch.page.empty()) outputs.claim(batch.page, "the preview", is_own_page);
+  if (options.report.empty()) return;
+  // A report that is continued loses no row, so it needs no version.
+  outputs.claim(options.report, "the report", options.skip_existing ? is_report<false> : is_report<true>);
+  if (is_cloud_file(options.report) && !has_extension(options.report, ".csv") && !has_extension(options.report, ".txt"))
+    throw UsageError(options.report.string() + ": a report is .csv or .json");
+}
+
+/// The jobs that this run has work on.
+std::vector<Size> jobs_left(const CompleteOptions& options, const Batch& batch, const Report& report) {
+  std::vector<Size> tasks;
   Size skipped = 0;
-  for (Size job = 0; job < std::ssize(batch.jobs); ++job) {
-    if (!batch.jobs[job].in_shard) continue;
-    const bool finished = options.skip_existing && batch.jobs[job].is_finished();
-    skipped += finished ? 1 : 0;
-    if (!finished || options.preview || (!options.report.empty() && !report.has(job)))
-      tasks.push_back({job, !finished});
+  for (const auto [number, job] : std::views::enumerate(batch.jobs)) {
+    if (!job.in_shard) continue;
+    skipped += job.skipped ? 1 : 0;
+    const bool needs_rows = !options.report.empty() && !report.describes(number);
+    if (!job.skipped || needs_rows || !batch.page.empty() || !batch.picture.empty()) tasks.push_back(number);
   }
   if (skipped > 0) Console(options.quiet).note(std::format("skipping {} scans whose outputs exist", skipped));
   return tasks;
@@ -76,7 +103,8 @@ std::vector<Task> tasks_left(const CompleteOptions& options, const Batch& batch,
 
 ExitCode run(const CompleteOptions& options) {
   const fs::path prior_path = find_prior(options.prior);
-  const Batch batch = plan_batch(options, prior_path);
+  const Batch batch = plan_batch(options);
+  check_outputs(options, batch, prior_path);
   const Prior prior = load_prior(prior_path);
   const ModelTraits model = model_traits(prior.recipe);
   PipelineSettings settings{.completion = completion_settings(options, model),
@@ -87,7 +115,7 @@ ExitCode run(const CompleteOptions& options) {
                             .generated_only = options.generated_only};
   Report report(options.report, batch.jobs);
   if (options.skip_existing) report.load();
-  const std::vector<Task> tasks = tasks_left(options, batch, report);
+  const std::vector<Size> tasks = jobs_left(options, batch, report);
 
   const int threads = thread_count(options.threads);
   const int count = std::min(count_workers(options, model, batch.jobs, threads), static_cast<int>(tasks.size()));
@@ -101,13 +129,21 @@ ExitCode run(const CompleteOptions& options) {
     if (!path.empty()) prepare_to_write(path);
   }
 
-  Tally tally(options, batch, report, std::ssize(tasks));
+  ReadSettings reading = options.reading;
+  reading.threads = settings.threads;
+  reading.labels = {settings.plants.by};
+  for (const PlantSettings::Ignored& rule : settings.plants.ignore) reading.labels.push_back(rule.field);
+  const Row origin{{"version", std::string(version)},
+                   {"prior", options.prior.string()},
+                   {"options", options.as_given},
+                   {"prior_fingerprint", fingerprint(prior_path).value_or("")}};
+  Tally tally(options, batch, report, origin, std::ssize(tasks));
   catch_interrupts();
   std::atomic<Size> next = 0;
   const auto work = [&](Pipeline& pipeline) {
     for (Size i = next++; i < std::ssize(tasks); i = next++) {
       tally.attempt(tasks[i], [&](const auto& progress) {
-        return do_task(pipeline, tasks[i], batch, options, settings.threads, progress);
+        return do_job(pipeline, batch.jobs[tasks[i]], batch, options, reading, progress);
       });
     }
   };

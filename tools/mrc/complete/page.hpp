@@ -2,6 +2,7 @@
 
 #include "complete/preview.hpp"
 #include "mrc/io/table/table_file.hpp"
+#include "paths.hpp"
 
 namespace mrc::cli {
 
@@ -9,6 +10,12 @@ namespace mrc::cli {
 inline constexpr std::string_view page_template =
 #include "page.html.inc"
     ;
+
+/// Its mark is its head, up to the title.
+inline bool is_own_page(const fs::path& path) {
+  const std::string_view head = page_template.substr(0, page_template.find("</title>"));
+  return start_of(path, head.size()) == head;
+}
 
 /// Every `stride`th point, with two digits in base 64 to a coordinate.
 inline std::string in_base_64(const Preview::Cloud& cloud, Size stride) {

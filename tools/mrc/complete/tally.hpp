@@ -9,13 +9,19 @@ namespace mrc::cli {
 /// Gathers what the workers find, and tells the user. Any thread may call it.
 class Tally {
  public:
-  Tally(const CompleteOptions& options, const Batch& batch, Report& report, Size jobs)
-      : options_(options), batch_(batch), report_(report), jobs_(jobs), console_(options.quiet) {}
+  /// `origin` has the cells that say what made a row.
+  Tally(const CompleteOptions& options, const Batch& batch, Report& report, Row origin, Size jobs)
+      : options_(options),
+        batch_(batch),
+        report_(report),
+        origin_(std::move(origin)),
+        jobs_(jobs),
+        console_(options.quiet) {}
 
   /// Calls `work(progress)` for the outcome. Whatever goes wrong fails only that scan.
   template <class Work>
-  void attempt(const Task& task, const Work& work) {
-    const fs::path& scan = batch_.jobs[task.job].scan;
+  void attempt(Size job, const Work& work) {
+    const fs::path& scan = batch_.jobs[job].scan;
     const auto progress = [&](double share) {
       const std::scoped_lock lock(mutex_);
       console_.progress_bar(static_cast<double>(done_) + share, jobs_, "scans");
@@ -37,12 +43,12 @@ class Tally {
     if (!failure.empty()) code_ = input_failed;
     for (const std::string& warning : outcome.warnings) print_warning(scan.string() + ": " + warning);
     for (const std::string& note : outcome.notes) console_.note(note);
-    record(task, std::move(outcome));
+    record(job, std::move(outcome), failure.empty() && !batch_.jobs[job].skipped);
   }
 
   ExitCode finish() {
     console_.clear();
-    if (!options_.report.empty()) report_.save(options_.shard.second > 1);
+    if (!options_.report.empty()) report_.save(options_.shard.second > 1, true);
     if (batch_.page.empty()) return code_;
     Rows rows;
     std::vector<Preview> previews;
@@ -56,19 +62,28 @@ class Tally {
   }
 
  private:
-  void record(const Task& task, Outcome result) {
+  void record(Size job, Outcome outcome, bool written) {
     ++done_;
-    if (!options_.report.empty() && (task.write || !report_.has(task.job))) report_.set(task.job, result.rows);
-    if (!batch_.page.empty()) for_page_[task.job] = std::move(result);
+    for (Row& row : outcome.rows) {
+      if (row["status"] != Cell("kept")) row.insert_range(origin_);
+    }
+    const bool has_true_rows = batch_.jobs[job].skipped && report_.describes(job);
+    if (!options_.report.empty() && !has_true_rows) report_.set(job, outcome.rows, written);
+    if (!batch_.page.empty()) for_page_[job] = std::move(outcome);
     // A run that is killed, as by a scheduler's time limit, keeps nearly all its rows.
     if (options_.report.empty() || seconds_since(saved_at_) < 60 || fs::is_other(options_.report)) return;
     saved_at_ = Clock::now();
-    report_.save(options_.shard.second > 1);
+    try {
+      report_.save(options_.shard.second > 1, false);
+    } catch (const FileError& error) {
+      print_warning(error.what());  // The last save may yet succeed.
+    }
   }
 
   const CompleteOptions& options_;
   const Batch& batch_;
   Report& report_;
+  Row origin_;
   Size jobs_, done_ = 0;
   Console console_;
   std::mutex mutex_;

@@ -1,3 +1,4 @@
+#include "inputs.hpp"
 #include "mrc/cpu/cpu.hpp"
 #include "train/recipe.hpp"
 #include "train/training_log.hpp"
@@ -8,34 +9,34 @@ namespace {
 constexpr double default_minutes = 10;
 
 /// Before the options change the recipe.
-TrainingOptions starting_point(const TrainOptions& options, const fs::path& checkpoint) {
-  if (options.resume && fs::exists(checkpoint)) return TrainingOptions::resuming(load_checkpoint(checkpoint));
+TrainingOptions starting_point(const TrainOptions& options, const TrainingRun& run, Outputs& outputs) {
+  const fs::path& checkpoint = run.checkpoint;
+  if (options.resume && fs::exists(checkpoint)) return TrainingOptions::resuming(load_checkpoint(checkpoint), run);
   if (fs::exists(checkpoint) && !options.overwrite)
     throw UsageError(checkpoint.string() + " exists: continue with --resume, or start afresh with --overwrite");
   if (fs::exists(options.output) && !options.overwrite)
     throw UsageError(options.output.string() +
                      " exists and has no checkpoint: choose another name, or use --overwrite");
   if (!options.from.empty()) {
-    Outputs outputs;
     outputs.protect(find_prior(options.from), "the prior to start from");
-    for (const fs::path& path : {options.output, checkpoint}) outputs.claim(path, "the output");
-    return TrainingOptions::adapting(load_prior(find_prior(options.from)));
+    return TrainingOptions::adapting(load_prior(find_prior(options.from)), run);
   }
   const std::map<std::string, Recipe> recipes = default_recipes();
   if (options.model && !recipes.contains(*options.model))
     throw UsageError(std::format("--model is one of {:n}", recipes | std::views::keys));
-  return {options.model ? recipes.at(*options.model) : Recipe{}};
+  return {options.model ? recipes.at(*options.model) : Recipe{}, run};
 }
 
-TrainingOptions plan_training(const TrainOptions& options) {
+TrainingOptions plan_training(const TrainOptions& options, Outputs& outputs) {
   if (options.output.extension() != ".safetensors")
     throw UsageError(options.output.string() + ": a prior's name must end in .safetensors");
   const fs::path checkpoint = fs::path(options.output).replace_extension(".checkpoint.safetensors");
-  TrainingOptions plan = starting_point(options, checkpoint);
-  plan.run = {.steps = options.steps.value_or(TrainingRun::unlimited),
-              .checkpoint = checkpoint,
-              .seconds_between_checkpoints = options.checkpoint_seconds};
-  if (options.minutes || !options.steps) plan.run.seconds = 60 * options.minutes.value_or(default_minutes);
+  TrainingRun run{.checkpoint = checkpoint, .seconds_between_checkpoints = options.checkpoint_seconds};
+  if (options.steps) run.steps = *options.steps;
+  if (options.minutes) run.seconds = 60 * *options.minutes;
+  TrainingOptions plan = starting_point(options, run, outputs);
+  if (!plan.run.has_limit()) plan.run.seconds = 60 * default_minutes;
+  for (const fs::path& path : {options.output, checkpoint}) outputs.reserve(path, "the output");
 
   const Recipe wanted = with_options(plan.recipe, options);
   if (std::holds_alternative<Checkpoint>(plan.start) && wanted != plan.recipe)
@@ -44,23 +45,24 @@ TrainingOptions plan_training(const TrainOptions& options) {
   return plan;
 }
 
-void add_file(Cpu& cpu, const fs::path& path, Dataset& data) {
-  const std::vector<Cloud> clouds = read_clouds(path);
+void add_file(Cpu& cpu, const fs::path& path, const ReadSettings& reading, Dataset& data) {
+  const std::vector<Cloud> clouds = read_clouds(path, {}, reading);
   Size dropped = 0;
   for (const auto [number, cloud] : std::views::enumerate(clouds)) {
     dropped += cloud.dropped;
     const std::string which = clouds.size() == 1 ? "" : std::format(", cloud {}", number);
-    about_file(path.string() + which, [&] { data.add(cpu, cloud.points); });
+    about_file(path.string() + which, [&] { data.add(cpu, measured_points(cloud)); });
   }
   if (dropped > 0) print_warning(std::format("{}: left out {} non-finite points", path.string(), dropped));
 }
 
-Dataset read_dataset(const TrainOptions& options, const Recipe& recipe) {
+Dataset read_dataset(const TrainOptions& options, const std::vector<std::vector<Input>>& sources,
+                     const Recipe& recipe) {
   Dataset data(model_traits(recipe).cloud_size, options.up);
   Cpu cpu(options.threads);
-  for (const fs::path& source : options.data) {
+  for (const std::vector<Input>& source : sources) {
     data.begin_source();
-    for (const fs::path& path : list_clouds({source})) add_file(cpu, path, data);
+    for (const Input& file : source) add_file(cpu, file.path, options.reading, data);
   }
   return data;
 }
@@ -74,13 +76,18 @@ std::string describe(const TrainingProgress& progress) {
 }  // namespace
 
 ExitCode run(const TrainOptions& options) {
-  TrainingOptions plan = plan_training(options);
+  Outputs outputs(options);
+  std::vector<std::vector<Input>> sources;
+  sources.reserve(options.data.size());
+  for (const fs::path& source : options.data) sources.push_back(CloudLister(options)({source}));
+  for (const Input& file : sources | std::views::join) outputs.protect(file.path, "an input");
+  TrainingOptions plan = plan_training(options, outputs);
   const fs::path checkpoint = plan.run.checkpoint;
   const auto* resumed = std::get_if<Checkpoint>(&plan.start);
   const Size first_step = resumed != nullptr ? resumed->prior.steps : 0;
-  TrainingLog log(fs::path(options.output).replace_extension(".training"), first_step);
+  TrainingLog log(fs::path(options.output).replace_extension(training_log_extension), first_step, outputs);
   const std::unique_ptr<Engine> engine = open_engine(options.device, options.threads);
-  const Dataset data = read_dataset(options, plan.recipe);
+  const Dataset data = read_dataset(options, sources, plan.recipe);
   prepare_to_write(options.output);
 
   Console console(options.quiet);

@@ -6,6 +6,7 @@
 #include "engine.hpp"
 #include "mrc/io/table/table_file.hpp"
 #include "mrc/pipeline/plant_table.hpp"
+#include "outputs.hpp"
 #include "train/loss_chart.hpp"
 
 namespace mrc::cli {
@@ -53,20 +54,22 @@ inline std::vector<Panel> drawn_samples(Engine& engine, const Prior& prior, cons
 /// CSV file among the training clouds would be taken for one of them.
 class TrainingLog {
  public:
-  /// Keeps the rows up to `first_step`. Throws UsageError if files that it did not write are in the way.
-  TrainingLog(const fs::path& folder, Size first_step)
+  /// Keeps the rows up to `first_step`. Throws UsageError if files that it may not replace are in the way.
+  TrainingLog(const fs::path& folder, Size first_step, Outputs& outputs)
       : table_(folder / "losses.csv"), chart_(folder / "losses.png"), samples_(folder / "samples.png") {
-    // The table is written first, so it vouches for the pictures.
-    if (std::string header; std::ifstream(table_) >> header && header.starts_with("step,seconds,")) {
-      losses_ = read_table(table_);
-      std::erase_if(losses_.rows, [&](const Table::Row& row) { return number_in(row[0]) > first_step; });
-      if (!losses_.rows.empty()) earlier_seconds_ = number_in(losses_.rows.back()[1]);
-      return;
+    if (fs::exists(folder) && !is_folder(folder))
+      throw UsageError(folder.string() + " is in the way of the training log: move it, or choose another name");
+    const auto is_own_table = [](const fs::path& path) { return start_of(path, 64).starts_with("step,seconds,"); };
+    outputs.claim(table_, "the training log", is_own_table);
+    const bool continues = first_step > 0 && is_own_table(table_);
+    // The table of a run that is continued vouches for its pictures, which mrc 0.1.0 did not mark.
+    for (const fs::path& picture : {chart_, samples_}) {
+      if (!continues) outputs.claim(picture, "the training log", is_own_png);
     }
-    for (const fs::path& path : {folder, table_, chart_, samples_}) {
-      if (fs::exists(path) && !(path == folder && fs::is_directory(folder)))
-        throw UsageError(path.string() + " is in the way of the training log: move it, or choose another name");
-    }
+    if (!continues) return;
+    losses_ = read_table(table_);
+    std::erase_if(losses_.rows, [&](const Table::Row& row) { return number_in(row[0]) > first_step; });
+    if (!losses_.rows.empty()) earlier_seconds_ = number_in(losses_.rows.back()[1]);
   }
 
   void record(const TrainingProgress& progress) {
