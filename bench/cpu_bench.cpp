@@ -1,4 +1,5 @@
 #include <cstdlib>
+#include <iostream>
 #include <string>
 #include <vector>
 
@@ -39,7 +40,7 @@ void add_cpu_rows() {
   const auto add_sizes = [](const std::string& name, const auto& row) {
     add_row(name, row)->Arg(2048)->Arg(100'000)->Arg(1'000'000);
   };
-  for (const Kernel& kernel : kernels) {
+  for (const Kernel& kernel : kernels()) {
     add_sizes(kernel.name + "/mrc", on_cpu(kernel, 1));
     if (kernel.name != "fps") {
       add_sizes(kernel.name + "/nanoflann", [&](benchmark::State& state) { time_nanoflann(state, kernel); });
@@ -47,7 +48,7 @@ void add_cpu_rows() {
     }
     if (best_isa() > Isa::avx2) add_sizes("avx2/" + kernel.name, on_cpu(kernel, 1, Isa::avx2));
   }
-  add_row("scan/chamfer", on_cpu(kernels[0], 1))->Arg(256);
+  add_row("scan/chamfer", on_cpu(kernels()[0], 1))->Arg(256);
   add_row("limit/arithmetic", arithmetic_limit);
   add_row("limit/distances", distance_limit);
   add_row("limit/memory", memory_limit);
@@ -56,9 +57,12 @@ void add_cpu_rows() {
 }  // namespace
 }  // namespace mrc::bench
 
-int main(int argc, char** argv) {
+int main(int argc, char** argv) try {
   mrc::bench::add_rows<mrc::Cpu>({{1, 2048}, {32, 2048}});
   mrc::bench::add_cpu_rows();
   if (const char* folder = std::getenv("MRC_BENCH_FILES")) mrc::bench::add_feature_rows(folder);
   return mrc::bench::run_rows(argc, argv);
+} catch (const std::exception& error) {
+  std::cerr << error.what() << '\n';
+  return 1;
 }

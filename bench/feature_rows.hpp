@@ -16,7 +16,7 @@ namespace mrc::bench {
 
 /// A row that reads `file` first, and then times what `prepare(cpu, cloud)` returns.
 template <class Prepare>
-void add_file_row(const std::string& feature, const std::filesystem::path& file, Prepare prepare) {
+void add_file_row(const std::string& feature, const std::filesystem::path& file, const Prepare& prepare) {
   add_row("feature/" + feature + '/' + file.filename().string(), [=](benchmark::State& state) {
     Cpu cpu;
     const Cloud cloud = read_cloud(file);

@@ -14,14 +14,15 @@ import argparse
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 from pathlib import Path
+from typing import TypeAlias
 
 import numpy as np
 from conversion import run
 from numpy.typing import NDArray
 from scipy.spatial import Delaunay, KDTree
 
-Floats = NDArray[np.float64]
-Indices = NDArray[np.intp]
+Floats: TypeAlias = NDArray[np.float64]
+Indices: TypeAlias = NDArray[np.intp]
 
 # Lengths are in units of the samples' spacing.
 WITHIN_ORGAN = 1.15  # The largest circumradius of a triangle.

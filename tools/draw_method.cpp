@@ -41,6 +41,7 @@ std::vector<Dots> in_runs(const Xyz& cloud, Size count) {
   constexpr Colour colours[] = {measured_colour, added_colour,  {0, 150, 110},  {200, 90, 160},
                                 {90, 190, 235},  {190, 40, 30}, {215, 195, 30}, {70, 70, 70}};
   std::vector<Dots> runs;
+  runs.reserve(count);
   const Size size = std::ssize(cloud) / count;
   for (Size i = 0; i < count; ++i)
     runs.push_back({{cloud.begin() + i * size, cloud.begin() + (i + 1) * size}, colours[i % std::size(colours)], dot});
@@ -133,6 +134,7 @@ Row completion_stages(Cpu& cpu, const Prior& prior, const Xyz& scan, const Xyz& 
   const Completion result = Completer(cpu, prior)(points(scan));
   const Xyz consensus = Frame{}.enter(result.generated), output = Frame{}.enter(result.points);
   std::vector<Dots> by_confidence;
+  by_confidence.reserve(consensus.size());
   for (std::size_t i = 0; i < consensus.size(); ++i)
     by_confidence.push_back({{consensus[i]}, mix(purple, added_colour, result.generated_confidences[i]), dot});
   return {{"one view", {generated(Frame{}.enter(one_view.generated))}},

@@ -1,6 +1,7 @@
 # An application outside mrc's build. It takes mrc from a source folder, a git URL, or else an installed package.
 cmake_minimum_required(VERSION 4.4)
 project(consumer LANGUAGES CXX)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)  # So that any flag in a compile command is one that mrc asked for.
 
 if(MRC_SOURCE)
   add_subdirectory(${MRC_SOURCE} mrc)

@@ -44,10 +44,13 @@ TEST_CASE("the field of plants has 0 for no plant, whatever the stems are called
   const auto split = [&](const std::vector<std::int32_t>& ids) {
     return split_plants(cpu, poles_and_soil(), {.stems = two_stems(ids), .ignore = {{"class", {"2"}}}});
   };
-  const auto first_labels = [](const Field& field) { return std::array{field[0], field[1], field[2]}; };
-  REQUIRE(first_labels(*split({7, 3}).labels) == std::array<double, 3>{7, 3, 0});
+  const auto first_labels = [](const Plants& plants) {
+    const Field field = plants.labels.value_or(Field{"none", std::vector<double>(3, -1)});
+    return std::array{field[0], field[1], field[2]};
+  };
+  REQUIRE(first_labels(split({7, 3})) == std::array<double, 3>{7, 3, 0});
   const Plants from_zero = split({0, 1});
-  REQUIRE(first_labels(*from_zero.labels) == std::array<double, 3>{1, 2, 0});
+  REQUIRE(first_labels(from_zero) == std::array<double, 3>{1, 2, 0});
   REQUIRE(from_zero.each[0].name == "0");
 }
 

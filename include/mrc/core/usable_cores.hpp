@@ -21,10 +21,11 @@ inline double cpu_quota(const std::string& membership, const std::string& root) 
   for (std::string line; std::getline(lines, line);) {
     const bool is_version_2 = line.starts_with("0::");
     if (!is_version_2 && !line.contains("cpu,") && !line.contains("cpu:")) continue;
+    const std::string mount = is_version_2 ? root : root + "/cpu";
     // A container sees only the end of its path, at the root.
     for (std::string group = line.substr(line.find(':', line.find(':') + 1) + 1) + '/'; group.contains('/');) {
       group.erase(group.rfind('/'));
-      const std::string folder = (is_version_2 ? root : root + "/cpu") + group;
+      const std::string folder = mount + group;
       double quota = 0, period = 0;
       if (is_version_2) {
         std::ifstream(folder + "/cpu.max") >> quota >> period;

@@ -14,7 +14,7 @@ std::string resealed(std::span<const std::byte> bytes) {
   const mrc::NamedTensors tensors = reader.tensors();
   metadata["checksum"] = mrc::detail::prior_checksum(metadata, tensors);
   std::ostringstream file;
-  mrc::detail::write_safetensors(file, metadata, {tensors.begin(), tensors.end()});
+  mrc::detail::write_safetensors(file, metadata, tensors);
   return file.str();
 }
 
@@ -22,14 +22,16 @@ std::string resealed(std::span<const std::byte> bytes) {
 
 // NOLINTNEXTLINE(readability-identifier-naming)
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
-  std::string file(reinterpret_cast<const char*>(data), size);
+  std::string file;
   try {
     file = resealed(std::as_bytes(std::span(data, size)));
-  } catch (const std::exception&) {  // Then load_prior gets it as it is.
+  } catch (const std::exception&) {
+    file.assign(reinterpret_cast<const char*>(data), size);
   }
   try {
     mrc::load_prior(std::as_bytes(std::span(file)));
-  } catch (const mrc::Error&) {  // Refusal is a right answer.
+  } catch (const mrc::Error&) {
+    return 0;  // Refusal is a right answer.
   }
   return 0;
 }
