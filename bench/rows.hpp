@@ -60,7 +60,7 @@ void inversion_step(benchmark::State& state) {
   Inverter inverter(backend, prior, {.candidates = 16});
   Random random(0);  // Its first draws are the first candidate, so the search starts from the scan's own shape.
   std::vector<Point<float>> scan = inverter.draw(random.normals<float>(prior.paper().model.latent_size()));
-  std::sort(scan.begin(), scan.end());
+  std::ranges::sort(scan);
   scan.resize(1024);
   const double noise = bounds(scan).diagonal() / 1000;
   for (Point<float>& point : scan) point[2] += static_cast<float>(noise * random.normal());
@@ -88,14 +88,16 @@ void compact_training_step(benchmark::State& state) {
   time(state, backend, [&] { trainer.step(0); });
 }
 
-template <class B, Preset preset>
+template <class B, Preset preset, bool refined = false>
 void completion(benchmark::State& state) {
   B backend;
   Random random(3);
   const std::vector<Point<double>> shape = plant(random, 6000, PlantForm::grass);
   const std::vector<Point<double>> scan =
       degrade(shape, bounds(shape).diagonal() / 200, {0, 1, 0, 0.002}, random).points;
-  Completer completer(backend, load_prior(MRC_PRIORS_DIR "/plant.safetensors"), CompletionSettings::preset(preset));
+  Prior prior = load_prior(MRC_PRIORS_DIR "/plant.safetensors");
+  if (!refined) prior.sparse.reset();
+  Completer completer(backend, prior, CompletionSettings::preset(preset));
   time(state, backend, [&] { completer(points(scan)); });
   state.counters["scan_points"] = static_cast<double>(scan.size());
 }
@@ -104,7 +106,7 @@ struct Kernel {
   std::string name;
   Size k = 1;
 };
-inline const std::vector<Kernel> kernels{{"chamfer"}, {"knn5", 5}, {"knn16", 16}, {"fps"}};
+inline std::vector<Kernel> kernels() { return {{"chamfer"}, {"knn5", 5}, {"knn16", 16}, {"fps"}}; }
 
 /// Two sets of `count` normally distributed points, one after the other.
 inline std::vector<float> kernel_inputs(Size count) { return Random(4).normals<float>(2 * count * 3); }
@@ -137,7 +139,7 @@ void time_kernel(benchmark::State& state, B& backend, const Kernel& kernel, Size
 }
 
 template <class Row>
-auto* add_row(const std::string& name, Row row) {
+auto* add_row(const std::string& name, const Row& row) {
   return benchmark::RegisterBenchmark(name.c_str(), row)->Unit(benchmark::kMillisecond);
 }
 
@@ -151,7 +153,9 @@ void add_rows(const std::vector<std::vector<Size>>& shapes) {
   add_row("compact/complete/fast", completion<B, Preset::fast>);
   add_row("compact/complete/default", completion<B, Preset::standard>);
   add_row("compact/complete/best", completion<B, Preset::best>);
-  for (const Kernel& kernel : kernels) {
+  add_row("sparse/complete/fast", completion<B, Preset::fast, true>);
+  add_row("sparse/complete/default", completion<B, Preset::standard, true>);
+  for (const Kernel& kernel : kernels()) {
     auto* const row = add_row("batched/" + kernel.name, [&](benchmark::State& state) {
       B backend;
       time_kernel(state, backend, kernel, state.range(0), state.range(1), true);

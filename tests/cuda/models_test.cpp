@@ -22,6 +22,11 @@ TEST_CASE("a default completion with CUDA agrees with the CPU's", "[cuda]") {
   CHECK(outcome.arrays.front().values.front() > 0);
 }
 
+TEST_CASE("the sparse model and its gradients on CUDA agree with the CPU", "[cuda]") {
+  Cuda cuda;
+  check_agrees(cuda, SparseCase{});
+}
+
 TEST_CASE("CUDA inversion agrees with the CPU, and its graphs with eager steps", "[cuda]") {
   Cuda cuda;
   InversionCase inversion{{{3, 1e-2, 1e-3}, {2, 1e-3, 1e-2}}};

@@ -31,9 +31,13 @@ inline CompactRecipe small_compact() {
           {.batch = 2}};
 }
 
+inline SparseRecipe small_sparse() {
+  return {{.widths = {16, 16}, .encoder_blocks = {0, 1}, .decoder_blocks = {1, 0}, .cell = 0.1}, {.batch = 2}};
+}
+
 template <class B>
 Dataset cartons(B& backend, Size points, std::uint64_t seed = 1) {
-  Dataset data(points);
+  Dataset data(points, Axis::z, 2 * points);
   Random random(seed);
   for (int i = 0; i < 6; ++i) data.add(backend, carton(random, points + i - 2));
   return data;

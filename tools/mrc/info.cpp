@@ -31,14 +31,15 @@ Json describe_prior(const fs::path& path) {
   const Prior prior = load_prior(path);
   std::size_t parameters = 0;
   for (const auto& [name, tensor] : *prior.weights) parameters += tensor.values.size();
-  return {{"model", model_name(prior.recipe)},
+  return {{"model", prior.sparse ? "sparse" : model_name(prior.recipe)},
           {"points", std::visit([](const auto& recipe) { return recipe.model.points(); }, prior.recipe)},
           {"parameters", parameters},
           {"aligned", prior.placement() == Placement::aligned()},
           {"steps", prior.steps},
           {"settings", settings_json(prior)},
           {"training", training_json(prior)},
-          {"data", nlohmann::json(prior.data)}};
+          {"data", nlohmann::json(prior.data)},
+          {"sparse", prior.sparse ? nlohmann::json(*prior.sparse) : nlohmann::json()}};
 }
 
 }  // namespace

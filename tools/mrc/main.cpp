@@ -100,7 +100,7 @@ void add_complete(CLI::App& parent, Action& action) {
   app.add_flag("--normals", o.normals, "Estimate normals");
   app.add_flag("--source-rows", o.source_rows, "Add a field with each measured point's row in the scan");
   app.add_option("--min-confidence", o.min_confidence,
-                 "Leave out points less likely than this to be right (default: 0.5)");
+                 "Leave out points less likely than this to be right (default: the prior chooses)");
   app.add_option("--points", o.added_points, "Add this many points (default: as dense as the scan)")
       ->check(at_least(0));
   app.add_option("--sensor", o.sensor, "X,Y,Z of the sensor; nothing is added where it saw empty space")
@@ -131,7 +131,8 @@ struct NamedSetting {
 };
 
 constexpr const char *both_models = "Either model", *compact_model = "The compact model",
-                     *paper_model = "The paper's model";
+                     *paper_model = "The paper's model",
+                     *sparse_model = "The sparse model, which the compact one guides";
 constexpr NamedSetting training_settings[] = {
     {both_models, "--batch", "Clouds in a step (compact: 8; paper: 16)"},
     {both_models, "--rate", "The learning rate (compact: 0.003; paper: 0.0001)"},
@@ -153,6 +154,16 @@ constexpr NamedSetting training_settings[] = {
     {compact_model, "--adversarial-weight", "Their weight in the loss (0.002)"},
     {compact_model, "--normal-weight", "The weight of the normal regulariser (0)"},
     {compact_model, "--curvature-weight", "The weight of the curvature regulariser (0)"},
+    {compact_model, "--threshold", "The least confidence of a point that is added by default (0.5)"},
+    {sparse_model, "--sparse-guide-share", "The share of the run that trains the compact model first (0.6)"},
+    {sparse_model, "--sparse-batch", "Clouds in a step (4)"},
+    {sparse_model, "--sparse-rate", "The learning rate (0.004)"},
+    {sparse_model, "--sparse-cell", "The finest cells, in diagonals of the scan's box (0.005)"},
+    {sparse_model, "--sparse-widths", "Features at each level, coarsest first (64,64,64,48,32,32)"},
+    {sparse_model, "--sparse-encoder-blocks", "Blocks at each level of the encoder (1,1,1,1,1,1)"},
+    {sparse_model, "--sparse-decoder-blocks", "Blocks at each level of the decoder (2,2,2,3,3,2)"},
+    {sparse_model, "--sparse-threshold", "The least confidence of a point that continues a surface (0.7)"},
+    {sparse_model, "--sparse-far-threshold", "The least chance that a point in a wide gap is near the shape (0.8)"},
     {paper_model, "--critic-steps", "Critic steps for each generator step (5)"},
     {paper_model, "--widths", "The generator's levels (96,256,256,256,128,128,128)"},
     {paper_model, "--degrees", "Children of each node at those levels (1,2,2,2,2,2,64)"},
@@ -165,7 +176,7 @@ void add_train(CLI::App& parent, Action& action) {
   auto [app, o] = add_command<TrainOptions>(parent, action, "train", "Train a prior on complete clouds");
   app.add_option("data", o.data, "Clouds, .npy stacks of clouds, or folders of them")->required();
   app.add_option("-o,--output", o.output, "The prior to write (.safetensors)")->required();
-  app.add_option("--model", o.model, "The networks: compact (default) or paper");
+  app.add_option("--model", o.model, "The networks: compact (default), sparse or paper");
   app.add_option("--from", o.from, "Start from this prior: plant, carton or a file");
   app.add_option("--minutes", o.minutes, "Stop after this long (default: 10, unless --steps is given)")
       ->check(CLI::Range(0.0, 1e6).description(""));
@@ -274,6 +285,7 @@ ExitCode parse_and_run(int argc, char** argv) {
 }  // namespace
 }  // namespace mrc::cli
 
+// NOLINTNEXTLINE(bugprone-exception-escape): std::format checks the handler's format as it compiles.
 int main(int argc, char** argv) {
   using namespace mrc::cli;
   // A closed pipe and a file that outgrows its limit are then failed writes like any other.

@@ -177,6 +177,16 @@ class Tape {
   std::vector<Var<B>> leaves_;
 };
 
+/// As `Tape::upload`, whatever the back end's scalar.
+template <Backend B>
+Var<B> upload_floats(Tape<B>& tape, const float* host, Size rows, Size cols) {
+  if constexpr (std::is_same_v<typename B::Scalar, float>) {
+    return tape.upload(host, rows, cols);
+  } else {
+    return tape.upload(std::vector<typename B::Scalar>(host, host + rows * cols).data(), rows, cols);
+  }
+}
+
 /// A variable's values on the host. This waits for the back end.
 template <Backend B>
 std::vector<typename B::Scalar> to_host(const Var<B>& x) {

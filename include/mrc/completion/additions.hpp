@@ -8,6 +8,7 @@
 #include "mrc/completion/density.hpp"
 #include "mrc/completion/free_space.hpp"
 #include "mrc/models/proposal.hpp"
+#include "mrc/prior/placement.hpp"
 
 namespace mrc {
 
@@ -17,21 +18,25 @@ inline Proposal above(const Proposal& proposal, double floor) {
   for (Index i = 0; i < std::ssize(proposal.points); ++i) {
     if (proposal.points[i][2] >= floor) kept.push_back(i);
   }
-  if (kept.size() < 2) throw Error("all that the prior proposes is below the floor");
-  return {proposal.status, select(proposal.points, kept), select(proposal.confidences, kept),
-          select(proposal.gaps, kept), select(proposal.trusted, kept)};
+  if (kept.size() < 2) throw UnusableCloud("all that the prior proposes is below the floor");
+  return {proposal.status,
+          select(proposal.points, kept),
+          select(proposal.confidences, kept),
+          select(proposal.gaps, kept),
+          select(proposal.trusted, kept),
+          proposal.tolerance};
 }
 
 /// The points to add to a scan, whose parents are the proposed points. `scan` is a sample of its `measured` points.
 /// All are in the networks' frame.
 template <class B>
-AddedPoints choose_additions(B& backend, const Proposal& proposal, const std::vector<Point<float>>& scan, Size measured,
-                             std::optional<Size> count, std::optional<Point<float>> sensor, Random& random) {
+AddedPoints choose_additions(B& backend, const Proposal& proposal, const std::vector<Point<float>>& scan,
+                             double scan_spacing, Size measured, std::optional<Size> count,
+                             std::optional<Point<float>> sensor, Random& random) {
   constexpr double least_gap = 0.6, longest_side = 3;  // In the proposal's spacings: to the scan, and of a triangle.
   constexpr double most_per_measured = 4, most_at_first = 5e5, most_per_further = 0.25;
   constexpr int most_redraws = 20;  // Of the points that fell in free space.
-  const double own_spacing = spacing(backend, proposal.points);
-  const double scan_spacing = spacing(backend, scan);
+  const double own_spacing = proposal.spacing ? *proposal.spacing : spacing(backend, proposal.points);
   std::optional<FreeSpace<B>> free_space;
   if (sensor) free_space.emplace(backend, *sensor, scan);
   AddedPoints added;
@@ -51,7 +56,7 @@ AddedPoints choose_additions(B& backend, const Proposal& proposal, const std::ve
   // with repeated points, so it never gets more than a few times its own number, and a huge one gets only a share.
   const auto size = static_cast<double>(measured);
   const double most = std::min(most_per_measured * size, most_at_first + most_per_further * size);
-  const Densifier densifier(backend, added, proposal.confidences, longest_side * own_spacing);
+  const Densifier densifier(backend, added, proposal, longest_side * own_spacing);
   if (densifier.area() == 0) return added;
   const double sampled = static_cast<double>(scan.size()) / size;
   const double as_dense = std::min(densifier.area() / (scan_spacing * scan_spacing * sampled), most);

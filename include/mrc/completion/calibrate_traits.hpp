@@ -23,7 +23,9 @@ Prior calibrate_traits(B& backend, Prior prior, const Dataset& data, Size scans 
   if (!data.has_held_out()) return prior;
   const CompactTraining& training = prior.compact().training;
   Random random(training.seed, ~std::uint64_t{1});
-  Completer completer(backend, prior, {.added_points = 0, .views = 4, .refuse_foreign = false});
+  Prior coarse = prior;  // Intervals do not depend on the points that are added.
+  coarse.sparse.reset();
+  Completer completer(backend, coarse, {.added_points = 0, .views = 4, .refuse_foreign = false});
   // An aligned prior takes scans only where its data was.
   const auto placed = [&](const std::vector<Point<float>>& cloud) { return prior.data.frame.leave(cloud); };
 
@@ -35,7 +37,7 @@ Prior calibrate_traits(B& backend, Prior prior, const Dataset& data, Size scans 
     Completion completion;
     try {
       completion = completer(points(placed(example.scan.points)));
-    } catch (const Error&) {
+    } catch (const UnusableCloud&) {
       continue;  // Too little of the shape was left in the scan.
     }
     ++completed;

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <algorithm>
+#include <limits>
 #include <memory>
 #include <optional>
 #include <utility>
@@ -10,6 +12,8 @@
 #include "mrc/geometry/metrics.hpp"
 #include "mrc/models/compact/proposer.hpp"
 #include "mrc/models/paper/proposer.hpp"
+#include "mrc/models/sparse/refiner.hpp"
+#include "mrc/models/sparse/selection.hpp"
 
 namespace mrc {
 
@@ -18,14 +22,15 @@ struct Completion {
   Status status = Status::completed;
   std::vector<Point<double>> points;  ///< The scan's finite points, unchanged and in order, then the added ones.
   Size measured = 0;                  ///< How many of those are the scan's.
-  /// For each added point, the chance that it is within 3% of the whole shape's diagonal of the true surface.
-  /// NaN from a prior of the paper's model.
+  /// For each added point, the chance that it is within `tolerance` of the true surface. NaN from the paper's model.
   std::vector<float> confidences;
   std::vector<Point<double>> generated;  ///< The generator's whole cloud, guesses included: the paper's output.
   Coverage fit;                          ///< How well that cloud explains the scan.
-  std::vector<float> generated_confidences = {};  ///< As `confidences`, for each point of `generated`.
+  std::vector<float> generated_confidences = {};  ///< That each point of it is within 3% of its diagonal.
   Size strays = 0;  ///< Measured points that were passed through, but took no part in the completion or the fit,
   std::vector<Index> stray_indices = {};  ///< and where they are in `points`, ascending.
+  /// A cell of the sparse model, or without one 3% of the whole shape's diagonal. NaN if there are no confidences.
+  double tolerance = std::numeric_limits<double>::quiet_NaN();
 };
 
 /// Completes scans with one prior. Use one completer, with its own back end, for each thread.
@@ -60,6 +65,7 @@ class Completer {
   Prior prior_;
   CompletionSettings settings_;
   std::unique_ptr<Proposer> propose_;
+  std::unique_ptr<Refiner<B>> refine_;  ///< Null unless the prior has a sparse model.
 };
 
 // These two are outside the class, and so not inline, for `extern template` to spare a file all the networks.
@@ -73,6 +79,7 @@ Completer<B>::Completer(B& backend, const Prior& prior, const CompletionSettings
   } else {
     propose_ = std::make_unique<PaperProposer<B>>(backend, prior, settings.for_paper(), settings.jitter);
   }
+  if (prior.refines()) refine_ = std::make_unique<Refiner<B>>(backend, prior);
 }
 
 template <Backend B>
@@ -98,9 +105,19 @@ Completion Completer<B>::complete(std::vector<Point<double>> scan, const Inversi
   result.fit = fit(std::move(framed.points), proposal.points, frame.radius);
   if (result.status == Status::refused) return result;
 
+  const double scan_spacing = spacing(*backend_, sample);
+  if (refine_) {
+    const CellGrid grid(prior_.sparse_recipe().model, bounds(sample), scan_spacing);
+    std::vector<Candidate> candidates = (*refine_)(grid, sample, proposal, settings_.sparse_passes());
+    std::erase_if(candidates, [&](const Candidate& candidate) { return candidate.point[2] < local_floor; });
+    proposal =
+        select_candidates(*backend_, candidates, sample, prior_.sparse_recipe().model, grid, settings_.min_confidence);
+  }
+  result.tolerance = proposal.tolerance * frame.radius;
+
   std::optional<Point<float>> sensor;
   if (settings_.sensor) sensor = frame.enter(*settings_.sensor);
-  const AddedPoints added = choose_additions(*backend_, proposal, sample, result.measured - result.strays,
+  const AddedPoints added = choose_additions(*backend_, proposal, sample, scan_spacing, result.measured - result.strays,
                                              settings_.added_points, sensor, random);
   result.points.reserve(result.measured + added.size());
   for (const Point<float>& point : added.points) result.points.push_back(frame.leave(point));

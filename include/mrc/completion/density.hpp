@@ -9,6 +9,7 @@
 
 #include "mrc/core/random.hpp"
 #include "mrc/geometry/spacing.hpp"
+#include "mrc/models/proposal.hpp"
 
 namespace mrc {
 
@@ -49,9 +50,9 @@ struct AddedPoints {
 /// Draws new points on the small triangles between a cloud's points and their neighbours.
 class Densifier {
  public:
-  /// `confidences` are the parents'. No triangle has a side longer than `reach`, so separate leaves are not bridged.
+  /// No triangle has a side longer than `reach`, so separate leaves are not bridged.
   template <class B>
-  Densifier(B& backend, const AddedPoints& cloud, const std::vector<float>& confidences, double reach)
+  Densifier(B& backend, const AddedPoints& cloud, const Proposal& parents, double reach)
       : points_(cloud.points), parents_(cloud.parents), near_counts_(cloud.size()), areas_(cloud.size()) {
     const ResidentCloud resident(backend, points_);
     neighbours_ = knn(backend, resident.view(), resident.view(), k);
@@ -61,8 +62,8 @@ class Densifier {
       near_counts_[i] = within;
       const double area = within < 3 ? 0 : std::numbers::pi * squares[within - 1] / static_cast<double>(within);
       // Doubtful points are scattered, so by area alone they would be the ones that multiply most.
-      const float confidence = confidences[parents_[i]];
-      const double solidity = std::isnan(confidence) ? 1 : std::pow(confidence, doubt_power);
+      const float confidence = parents.confidences[parents_[i]];
+      const double solidity = std::isnan(confidence) ? 1 : std::pow(confidence, parents.doubt_power);
       areas_[i] = solidity * area + (i > 0 ? areas_[i - 1] : 0);
     }
   }
@@ -83,8 +84,7 @@ class Densifier {
   }
 
  private:
-  static constexpr Size k = 7;  // A point and a ring of six.
-  static constexpr int doubt_power = 4;
+  static constexpr Size k = 7;                    // A point and a ring of six.
   static constexpr double farthest_share = 0.45;  // Of a side. Beyond half, the neighbour draws its own.
 
   std::vector<Point<float>> points_;

@@ -17,11 +17,11 @@ struct CompletionSettings {
   std::optional<Point<double>> sensor = {};  ///< Where the scan was taken from. Nothing is added in front of the scan.
   double jitter = 0;                         ///< The standard deviation of noise on the fitted latent.
 
-  // For the compact model.
-  double min_confidence = 0.5;  ///< Below this a point is a guess, and is left out.
-  Size views = 16;              ///< Turned and mirrored copies of the scan whose answers are compared.
-  Size steps = 0;               ///< Of Mk-Mask inversion, from the encoder's guess.
-  bool refuse_foreign = true;   ///< Return a scan unchanged if it is not of the prior's kind.
+  // For the compact model, with or without a sparse one.
+  std::optional<double> min_confidence = {};  ///< Leave out all below this. By default, the prior's thresholds decide.
+  Size views = 16;                            ///< Turned and mirrored copies of the scan whose answers are compared.
+  Size steps = 0;                             ///< Of Mk-Mask inversion, from the encoder's guess.
+  bool refuse_foreign = true;                 ///< Return a scan unchanged if it is not of the prior's kind.
 
   InversionSettings paper = {};  ///< For the paper's model.
 
@@ -34,6 +34,9 @@ struct CompletionSettings {
   }
 
   ConsensusSettings for_compact() const { return {views, steps, jitter, min_confidence, refuse_foreign}; }
+
+  /// The sparse model takes about twice as long over one as the compact model does over four views.
+  Size sparse_passes() const { return ceil_div(views, 4); }
 
   /// `paper`, with `seed` unless it has its own.
   InversionSettings for_paper() const {
@@ -48,7 +51,7 @@ struct CompletionSettings {
     detail::require(added_points.value_or(0) >= 0, "the number of added points cannot be negative");
     detail::require(!sensor || is_finite(*sensor), "the sensor's position is not finite");
     detail::require(jitter >= 0 && std::isfinite(jitter), "the jitter must be 0 or more, got ", jitter);
-    detail::require(min_confidence >= 0 && min_confidence <= 1, "a confidence is from 0 to 1, got ", min_confidence);
+    detail::check_share("a confidence", min_confidence.value_or(0));
     detail::require(views >= 1 && views <= most_views, "there can be 1 to ", most_views, " views, got ", views);
     detail::require(steps >= 0, "the steps cannot be negative");
     paper.check();

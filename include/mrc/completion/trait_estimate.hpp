@@ -19,7 +19,8 @@ namespace mrc {
 struct TraitEstimate {
   Traits before;  ///< Of the scan, without its strays.
   Traits after;   ///< With the added points.
-  /// An 80% interval for the whole shape. NaN if the scan was not completed, or the prior has no intervals.
+  /// An 80% interval for the whole shape, widened to hold `after`.
+  /// NaN if the scan was not completed, or the prior has no intervals.
   Traits low, high;
 };
 
@@ -98,7 +99,8 @@ TraitEstimate estimate_traits(B& backend, const Prior& prior, const Completion& 
     const auto bound = [&](Size row) {
       return evidence.possible.*trait * std::exp(Calibration::apply(models, row, evidence.inputs(trait)));
     };
-    std::tie(estimate.low.*trait, estimate.high.*trait) = std::minmax({bound(2 * i), bound(2 * i + 1)});
+    std::tie(estimate.low.*trait, estimate.high.*trait) =
+        std::minmax({bound(2 * i), bound(2 * i + 1), estimate.after.*trait});
   }
   return estimate;
 }

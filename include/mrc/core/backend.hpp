@@ -4,6 +4,7 @@
 #include <span>
 
 #include "mrc/core/buffer.hpp"
+#include "mrc/core/convolution.hpp"
 #include "mrc/core/descent.hpp"
 #include "mrc/core/distance.hpp"
 #include "mrc/core/points.hpp"
@@ -51,6 +52,11 @@ concept Backend = GeometryBackend<B, T> && requires(B backend, const T* in, cons
   backend.sum(Repetition{}, in, out);
   backend.gather(RowChoice{}, in, out);
   backend.scatter(RowChoice{}, in, out);  // The adjoint of gather: it sums repeats and zeroes the other rows.
+
+  backend.convolve(Convolution<T>{}, out);
+  backend.correlate(Convolution<T>{}, gradient, out);  // The gradient of the weights, from that of the sums.
+  // Replaces each flag that is not 0 by how many such come before it, and the others by `no_index`; returns how many.
+  { backend.number_kept(indices, count) } -> std::same_as<Size>;
 
   backend.descend(Descent<T>{}, gradient);
   // For an untransposed product whose b is the descent's weights, with beta1 = 0, and `gradient` that of a b: writes

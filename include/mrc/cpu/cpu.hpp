@@ -15,6 +15,8 @@
 #include "mrc/cpu/search/chamfer.hpp"
 #include "mrc/cpu/search/farthest_points.hpp"
 #include "mrc/cpu/search/knn.hpp"
+#include "mrc/cpu/sparse/convolve.hpp"
+#include "mrc/cpu/sparse/number_kept.hpp"
 
 namespace mrc {
 
@@ -101,6 +103,12 @@ class BasicCpu : public detail::HostAllocator {
   void sum(Repetition shape, const T* in, T* out) { detail::sum(machine_, shape, in, out); }
   void gather(const RowChoice& choice, const T* in, T* out) { detail::gather(machine_, choice, in, out); }
   void scatter(const RowChoice& choice, const T* in, T* out) { detail::scatter(machine_, choice, in, out); }
+
+  void convolve(const Convolution<T>& convolution, T* out) { detail::convolve(machine_, convolution, out); }
+  void correlate(const Convolution<T>& convolution, const T* gradient, T* out) {
+    detail::correlate(machine_, convolution, gradient, out);
+  }
+  Size number_kept(Index* flags, Size count) { return detail::number_kept(flags, count); }
 
   void descend(const Descent<T>& descent, const T* gradient) { detail::descend(machine_, descent, gradient); }
   void descend_through(const Product<T>& product, const Descent<T>& descent, const T* gradient, T* a_gradient) {

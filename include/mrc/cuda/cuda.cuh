@@ -15,6 +15,8 @@
 #include "mrc/cuda/search/chamfer.cuh"
 #include "mrc/cuda/search/farthest_points.cuh"
 #include "mrc/cuda/search/knn.cuh"
+#include "mrc/cuda/sparse/convolve.cuh"
+#include "mrc/cuda/sparse/number_kept.cuh"
 
 namespace mrc {
 
@@ -116,6 +118,14 @@ class Cuda {
     machine_->issue(Footprint().reads(choice).reads(in, width * choice.count).writes(out, width * choice.size),
                     detail::gpu::scatter, choice, in, out);
   }
+
+  void convolve(const Convolution<float>& convolution, float* out) {
+    detail::gpu::convolve(*machine_, convolution, out);
+  }
+  void correlate(const Convolution<float>& convolution, const float* gradient, float* out) {
+    detail::gpu::correlate(*machine_, convolution, gradient, out);
+  }
+  Size number_kept(Index* flags, Size count) { return detail::gpu::number_kept(*machine_, flags, count); }
 
   void descend(const Descent<float>& descent, const float* gradient) {
     machine_->issue(Footprint().reads(gradient, descent.weights.size()).writes(descent), detail::gpu::descend, descent,

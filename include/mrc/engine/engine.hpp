@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <optional>
 #include <utility>
 #include <variant>
 #include <vector>
@@ -17,18 +18,28 @@ struct TrainingOptions {
   TrainingRun run = {};
   /// Random weights, a prior's weights, or a run to continue, whose own recipe then holds.
   std::variant<std::monostate, Prior, Checkpoint> start = {};
+  std::optional<SparseRecipe> sparse = {};  ///< With a compact recipe: train this model too, guided by that one.
 
   /// With the prior's recipe, at a gentler rate.
   static TrainingOptions adapting(const Prior& prior, TrainingRun run = {}) {
     Recipe recipe = prior.recipe;
     std::visit([&](auto& each) { each.training.rate = model_traits(prior.recipe).adapting_rate; }, recipe);
-    return {recipe, std::move(run), prior};
+    std::optional<SparseRecipe> sparse = prior.refines() ? prior.sparse : std::nullopt;
+    if (sparse) sparse->training = {.rate = SparseTraining{}.rate / 4, .forced_steps = 0};
+    return {recipe, std::move(run), prior, sparse};
   }
 
   /// A run without a limit ends at the step where the checkpoint's was to.
   static TrainingOptions resuming(Checkpoint checkpoint, TrainingRun run = {}) {
     if (!run.has_limit() && checkpoint.last_step > 0) run.steps = checkpoint.last_step;
-    return {checkpoint.prior.recipe, std::move(run), std::move(checkpoint)};
+    const Prior prior = checkpoint.prior;
+    return {prior.recipe, std::move(run), std::move(checkpoint), prior.sparse};
+  }
+
+  /// An empty data set that keeps as much of each cloud as these models need.
+  Dataset dataset(Axis up = Axis::z) const {
+    constexpr Size dense_points = 32768;
+    return Dataset(model_traits(recipe).cloud_size, up, sparse ? dense_points : 0);
   }
 };
 
@@ -54,8 +65,8 @@ class Engine {
   virtual Prior calibrated(const Prior& prior, const Dataset& data) = 0;
 };
 
-/// Trains, adapts or resumes, and then calibrates. `data` has clouds of `model_traits(options.recipe).cloud_size`
-/// points. A run that the callback stops is not calibrated. Throws Diverged.
+/// Trains, adapts or resumes, and then calibrates. `data` began as `options.dataset()`.
+/// A run that the callback stops is not calibrated. Throws Diverged.
 inline Prior train(Engine& engine, const Dataset& data, TrainingOptions options,
                    const TrainingCallback& callback = {}) {
   bool stopped = false;

@@ -6,7 +6,7 @@
 
 #include "mrc/completion/calibrate_traits.hpp"
 #include "mrc/engine/engine.hpp"
-#include "mrc/models/compact/calibrate.hpp"
+#include "mrc/engine/staged_trainer.hpp"
 
 namespace mrc {
 namespace detail {
@@ -33,21 +33,41 @@ class EngineOn final : public Engine {
 
   Prior pretrained(const Dataset& data, TrainingOptions options, const TrainingCallback& callback) override {
     const auto* resumed = std::get_if<Checkpoint>(&options.start);
-    const auto run = [&]<class AnyRecipe>(const AnyRecipe& recipe) {
-      using Trainer = TrainerFor<AnyRecipe, B>;
-      Trainer trainer = resumed != nullptr ? Trainer(backend_, data, *resumed) : Trainer(backend_, data, recipe);
+    const auto run = [&](auto trainer) {
       if (const auto* adapted = std::get_if<Prior>(&options.start)) trainer.adapt(*adapted);
       options.start = std::monostate{};  // A checkpoint is as large as the trainer.
       return pretrain(trainer, options.run, callback);
     };
-    return std::visit(run, options.recipe);
+    if (options.sparse) {
+      const auto* guide = std::get_if<CompactRecipe>(&options.recipe);
+      require(guide != nullptr, "only the compact model can guide a sparse one");
+      return run(resumed != nullptr ? StagedTrainer<B>(backend_, data, *resumed, spare_threads())
+                                    : StagedTrainer<B>(backend_, data, *guide, *options.sparse, spare_threads()));
+    }
+    return std::visit(
+        [&]<class AnyRecipe>(const AnyRecipe& recipe) {
+          using Trainer = TrainerFor<AnyRecipe, B>;
+          return run(resumed != nullptr ? Trainer(backend_, data, *resumed) : Trainer(backend_, data, recipe));
+        },
+        options.recipe);
   }
 
   Prior calibrated(const Prior& prior, const Dataset& data) override {
-    return calibrate_traits(backend_, calibrate(backend_, prior, data), data);
+    // A sparse model has learnt from its guide's confidences as they are.
+    const bool is_calibrated = prior.weights->contains(Calibration::confidence_tensor);
+    return calibrate_traits(backend_, is_calibrated ? prior : calibrate(backend_, prior, data), data);
   }
 
  private:
+  /// For making examples, which takes a CPU about a quarter of the time that learning from them does.
+  int spare_threads() const {
+    if constexpr (requires { backend_.isa(); }) {
+      return backend_.threads() / 4;
+    } else {
+      return thread_count(0) - 1;
+    }
+  }
+
   B backend_;
 };
 

@@ -29,9 +29,9 @@ inline ModelTraits model_traits(const Recipe& recipe) {
 template <class AnyRecipe, Backend B>
 using TrainerFor = std::conditional_t<std::same_as<AnyRecipe, PaperRecipe>, PaperTrainer<B>, CompactTrainer<B>>;
 
-/// By the models' names.
+/// By the models' names. The sparse model's is that of its guide.
 inline std::map<std::string, Recipe> default_recipes() {
-  return {{"compact", CompactRecipe{}}, {"paper", PaperRecipe{}}};
+  return {{"compact", CompactRecipe{}}, {"paper", PaperRecipe{}}, {"sparse", CompactRecipe{}}};
 }
 
 }  // namespace mrc

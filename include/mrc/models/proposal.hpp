@@ -2,6 +2,8 @@
 
 // What each model proposes for a scan, in the networks' frame.
 
+#include <limits>
+#include <optional>
 #include <vector>
 
 #include "mrc/core/callback.hpp"
@@ -22,6 +24,9 @@ struct Proposal {
   std::vector<float> confidences = {};  ///< NaN from the paper's model, which has none.
   std::vector<float> gaps = {};         ///< To the scan.
   std::vector<bool> trusted = {};       ///< Likely enough to be right, and to be nearer the truth than the scan is.
+  double tolerance = std::numeric_limits<double>::quiet_NaN();  ///< Within which a point is right.
+  std::optional<double> spacing = {};                           ///< Of the points, if it is known.
+  double doubt_power = 4;  ///< Points are drawn around each in proportion to this power of its confidence.
 };
 
 /// The prior's model is known only at run time.

@@ -106,6 +106,7 @@ class Pipeline {
     row.added = std::ssize(completion.confidences);
     row.strays = completion.strays;
     row.fit = completion.fit;
+    row.tolerance = completion.tolerance;
     if (settings_.traits) row.traits = estimate_traits(cpu_, prior_, completion, up());
     return completion;
   }

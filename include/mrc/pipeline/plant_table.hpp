@@ -1,6 +1,7 @@
 #pragma once
 
 #include <format>
+#include <limits>
 #include <optional>
 #include <ranges>
 #include <string>
@@ -26,6 +27,7 @@ struct PlantRow {
   std::optional<Size> strays = {};
   std::optional<Coverage> fit = {};
   std::optional<TraitEstimate> traits = {};
+  double tolerance = std::numeric_limits<double>::quiet_NaN();
 
   /// Each under its column's name.
   std::vector<std::pair<std::string, Cell>> cells() const {
@@ -48,6 +50,7 @@ struct PlantRow {
       }
     }
     row.emplace_back("unmeasured", unmeasured);
+    row.emplace_back("tolerance", figure(tolerance));
     return row;
   }
 };

@@ -19,6 +19,7 @@ struct CompactSettings {
   Size twigs = 4;   ///< Children of each patch and node,
   Size leaves = 5;  ///< and points of each of those.
   Size discriminators = 0;
+  double threshold = 0.5;  ///< The least confidence with which a point is added by default, if no sparse model decides.
 
   bool operator==(const CompactSettings&) const = default;
 
@@ -40,6 +41,7 @@ struct CompactSettings {
                     "the model needs a decoder block, and at most ", deepest, " blocks in all");
     detail::require(discriminators >= 0 && discriminators <= most_resolutions, "there can be 0 to ", most_resolutions,
                     " discriminators, got ", discriminators);
+    detail::check_share("a threshold", threshold);
   }
 };
 

@@ -22,9 +22,15 @@ inline std::optional<std::string> flaw_of(const std::vector<Point<double>>& clou
   return {};
 }
 
-/// Throws that as mrc::Error.
+/// The fault is the cloud's, and not the device's or the prior's, so work on other clouds can go on.
+class UnusableCloud : public Error {
+ public:
+  using Error::Error;
+};
+
+/// Throws its flaw as UnusableCloud.
 inline void check_cloud(const std::vector<Point<double>>& cloud) {
-  if (const auto flaw = flaw_of(cloud)) throw Error(*flaw);
+  if (const auto flaw = flaw_of(cloud)) throw UnusableCloud(*flaw);
 }
 
 /// Random turns of the training clouds: none, about the up axis, or about x, y and z as in the paper.

@@ -2,11 +2,13 @@
 
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <variant>
 
 #include "mrc/core/tensor.hpp"
 #include "mrc/prior/compact_settings.hpp"
 #include "mrc/prior/paper_settings.hpp"
+#include "mrc/prior/sparse_settings.hpp"
 
 namespace mrc {
 
@@ -26,6 +28,7 @@ struct RecipeOf {
 
 using PaperRecipe = RecipeOf<PaperSettings, PaperTraining>;
 using CompactRecipe = RecipeOf<CompactSettings, CompactTraining>;
+using SparseRecipe = RecipeOf<SparseSettings, SparseTraining>;
 using Recipe = std::variant<CompactRecipe, PaperRecipe>;
 
 /// What a prior was trained on.
@@ -41,12 +44,21 @@ struct Prior {
   DataSummary data;
   Size steps = 0;  ///< Generator steps taken.
   std::shared_ptr<const NamedTensors> weights;
+  std::optional<SparseRecipe> sparse = {};  ///< Of the model that refines the compact one's proposals, if any.
+  Size sparse_steps = 0;                    ///< Those of `steps` that trained it.
 
+  /// Whether it has a sparse model's weights. A run trains the compact model first.
+  bool refines() const { return sparse && weights != nullptr && weights->contains("sparse.offset.weights"); }
   bool is_compact() const { return std::holds_alternative<CompactRecipe>(recipe); }
 
   /// Each throws std::invalid_argument for a prior of the other model, or one without weights.
   const PaperRecipe& paper() const { return recipe_of<PaperRecipe>("paper"); }
   const CompactRecipe& compact() const { return recipe_of<CompactRecipe>("compact"); }
+
+  const SparseRecipe& sparse_recipe() const {
+    if (!sparse) throw std::invalid_argument("expected a prior with a sparse model");
+    return *sparse;
+  }
 
   Placement placement() const {
     return std::visit([](const auto& each) { return each.training.placement; }, recipe);

@@ -43,6 +43,10 @@ void write_prior(const std::filesystem::path& path, const std::same_as<Prior> au
                     {"training", training_json(prior).dump()},
                     {"data", nlohmann::json(prior.data).dump()},
                     {"steps", std::to_string(prior.steps)}};
+  if (prior.sparse) {
+    metadata["sparse"] = nlohmann::json(*prior.sparse).dump();
+    metadata["sparse_steps"] = std::to_string(prior.sparse_steps);
+  }
   TensorReferences tensors(optimiser.begin(), optimiser.end());
   tensors.insert(prior.weights->begin(), prior.weights->end());
   if (last_step > 0) metadata["last_step"] = std::to_string(last_step);
@@ -80,7 +84,13 @@ inline Checkpoint read_prior(const ByteSource& source) try {
   }
   read_json(reader.json("data"), checkpoint.prior.data);
   read_json(reader.json("steps"), checkpoint.prior.steps);
-  require(checkpoint.prior.steps >= 0, "the steps are negative");
+  if (reader.metadata().contains("sparse")) {
+    require(checkpoint.prior.is_compact(), "only the compact model can guide a sparse one");
+    read_json(reader.json("sparse"), checkpoint.prior.sparse.emplace());
+    checkpoint.prior.sparse->check();
+    read_json(reader.json("sparse_steps"), checkpoint.prior.sparse_steps);
+  }
+  require(checkpoint.prior.steps >= 0 && checkpoint.prior.sparse_steps >= 0, "the steps are negative");
 
   const auto weights = std::make_shared<NamedTensors>();
   for (auto& [name, tensor] : tensors) {

@@ -52,7 +52,7 @@ void list_members(CompactSettings& s, auto visit) {
   visit(Named{"scan_points", s.scan_points}, Named{"patches", s.patches}, Named{"patch_points", s.patch_points},
         Named{"latent", s.latent}, Named{"nodes", s.nodes}, Named{"width", s.width}, Named{"heads", s.heads},
         Named{"encoder_blocks", s.encoder_blocks}, Named{"decoder_blocks", s.decoder_blocks}, Named{"twigs", s.twigs},
-        Named{"leaves", s.leaves}, Named{"discriminators", s.discriminators});
+        Named{"leaves", s.leaves}, Named{"discriminators", s.discriminators}, Named{"threshold", s.threshold});
 }
 void list_members(Degradation& s, auto visit) {
   visit(Named{"all_round", s.all_round}, Named{"occluded", s.occluded}, Named{"sparse", s.sparse},
@@ -65,6 +65,15 @@ void list_members(CompactTraining& s, auto visit) {
         Named{"normal_weight", s.normal_weight}, Named{"curvature_weight", s.curvature_weight},
         Named{"adversarial_weight", s.adversarial_weight});
 }
+void list_members(SparseSettings& s, auto visit) {
+  visit(Named{"widths", s.widths}, Named{"encoder_blocks", s.encoder_blocks}, Named{"decoder_blocks", s.decoder_blocks},
+        Named{"cell", s.cell}, Named{"threshold", s.threshold}, Named{"far_threshold", s.far_threshold});
+}
+void list_members(SparseTraining& s, auto visit) {
+  visit(Named{"batch", s.batch}, Named{"rate", s.rate}, Named{"guide_share", s.guide_share},
+        Named{"forced_steps", s.forced_steps});
+}
+void list_members(SparseRecipe& s, auto visit) { visit(Named{"settings", s.model}, Named{"training", s.training}); }
 
 void from_json(const nlohmann::json& json, detail::HasNamedMembers auto& value) { detail::read_json(json, value); }
 

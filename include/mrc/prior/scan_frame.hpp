@@ -7,7 +7,7 @@
 
 namespace mrc {
 
-/// The frame in which a prior's networks see a scan with this box. Throws mrc::Error if they cannot take it.
+/// The frame in which a prior's networks see a scan with this box. Throws UnusableCloud if they cannot take it.
 inline Frame scan_frame(const Prior& prior, const Box& box, Axis up) {
   const Frame frame = prior.placement().frame(prior.data.frame, box, up);
   constexpr double farthest = 2, smallest = 0.02;  // The training clouds span (-1, 1).
@@ -15,8 +15,8 @@ inline Frame scan_frame(const Prior& prior, const Box& box, Axis up) {
   if (std::ranges::min(local.min) < -farthest || std::ranges::max(local.max) > farthest ||
       local.longest_side() < smallest) {
     const auto [x, y, z] = prior.data.frame.centre;
-    throw Error(detail::join("it does not fit the frame that this prior was trained in: shapes up to ",
-                             2 * prior.data.frame.radius, " long, around (", x, ", ", y, ", ", z, ")"));
+    throw UnusableCloud(detail::join("it does not fit the frame that this prior was trained in: shapes up to ",
+                                     2 * prior.data.frame.radius, " long, around (", x, ", ", y, ", ", z, ")"));
   }
   return frame;
 }

@@ -24,6 +24,10 @@ inline void check_batch_and_rate(Size batch, double rate) {
   require(rate > 0, "the learning rate must be above 0, got ", rate);
 }
 
+inline void check_share(const char* what, double share) {
+  require(share >= 0 && share <= 1, what, " is from 0 to 1, got ", share);
+}
+
 }  // namespace detail
 
 }  // namespace mrc

@@ -9,6 +9,7 @@
 #include "mrc/core/checksum.hpp"
 #include "mrc/geometry/farthest_points.hpp"
 #include "mrc/geometry/spacing.hpp"
+#include "mrc/geometry/thinning.hpp"
 #include "mrc/prior/prior.hpp"
 
 namespace mrc {
@@ -33,7 +34,9 @@ class Dataset {
     double spacing = 0;
   };
 
-  explicit Dataset(Size points, Axis up = Axis::z) : points_(points), up_(up) {}
+  /// The sparse model needs more points than the others. With `dense_points`, up to so many of each cloud are kept too.
+  explicit Dataset(Size points, Axis up = Axis::z, Size dense_points = 0)
+      : points_(points), dense_points_(dense_points), up_(up) {}
 
   /// Clouds added from here on are another source. Sources are drawn from in proportion to the square roots of their
   /// sizes, so that thousands of generated shapes do not drown a few real ones.
@@ -55,11 +58,15 @@ class Dataset {
     for (Size i = count; i < points_; ++i) kept.push_back(cloud[i % count]);
     box_.include(box.min);
     box_.include(box.max);
-    shapes_.push_back({box, std::move(kept), gap});
+    Shape& shape = shapes_.emplace_back(Shape{box, std::move(kept), gap});
+    if (dense_points_ == 0) return;
+    shape.dense.points = own.enter(at_most<double>(dense_points_, cloud));
+    shape.dense.spacing = spacing(backend, shape.dense.points);
   }
 
   Size size() const { return std::ssize(shapes_); }
   Size cloud_size() const { return points_; }
+  bool keeps_dense_clouds() const { return dense_points_ > 0; }
   bool has_held_out() const { return size() > 1; }
 
   /// One cloud in the networks' frame.
@@ -67,6 +74,13 @@ class Dataset {
     const Shape& shape = shapes_[index];
     const Frame frame = placement.frame(Frame::around(box_), shape.box, up_);
     return {frame.enter(shape.points), shape.spacing / frame.radius};
+  }
+
+  /// The same with as many points as were kept, and none twice.
+  Placed placed_densely(Size index, const Placement& placement) const {
+    const Shape& shape = shapes_[index];
+    const Frame own = Frame::around(shape.box), frame = placement.frame(Frame::around(box_), shape.box, up_);
+    return {frame.enter(own.leave(shape.dense.points)), shape.dense.spacing * own.radius / frame.radius};
   }
 
   /// The index of a random cloud.
@@ -113,6 +127,7 @@ class Dataset {
     Box box;
     std::vector<Point<double>> points;
     double spacing = 0;
+    Placed dense = {};  ///< In the frame around `box`.
   };
 
   /// The first cloud of a random source, and how many it has.
@@ -128,7 +143,7 @@ class Dataset {
     return drawn;
   }
 
-  Size points_;
+  Size points_, dense_points_;
   Axis up_;
   Box box_;
   std::vector<Shape> shapes_;

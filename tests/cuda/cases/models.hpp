@@ -6,7 +6,9 @@
 #include "mrc/completion/completer.hpp"
 #include "mrc/models/compact/network.hpp"
 #include "mrc/models/paper/inverter.hpp"
+#include "mrc/models/sparse/loss.hpp"
 #include "support/small_model.hpp"
+#include "support/sparse_cells.hpp"
 
 namespace mrc::test {
 
@@ -62,6 +64,35 @@ struct CompletionCase {
     outcome.add("points", coordinates(completion.points), accumulated_rounding);
     outcome.add("generated", coordinates(completion.generated), accumulated_rounding);
     outcome.add("confidences", completion.generated_confidences, accumulated_rounding);
+    return outcome;
+  }
+};
+
+/// The forward and backward pass on half of a sheet.
+struct SparseCase {
+  template <class B>
+  Outcome operator()(B& backend) const {
+    const SparseSettings model = small_sparse().model;
+    const std::vector<Point<float>> truth = wavy_sheet(40, 2), scan(truth.begin(), truth.begin() + 20);
+    const CellGrid grid(model, bounds(scan), 1);
+    const SparseInput input = describe_scan(model, grid, scan, {});
+    const std::vector<Point<float>> cells = grid.frame().enter(truth);
+    const CellTree tree(build_octree(input.roots, 1, cells));
+    SparseNetwork network(backend, model);
+    Random random(1);
+    network.parameters().randomise(random);
+    Tape tape(backend);
+    std::vector<Var<B>> weights;
+    for (const auto& entry : network.parameters().entries()) weights.push_back(tape.variable(entry.matrix));
+    const SparseOutput<B> output = network(tape, input, Teacher{&tree, true});
+    tape.backward(sparse_loss(output, tree, Clouds<B>{tape.upload(points(cells).data, std::ssize(cells), 3)}).total(),
+                  weights);
+    std::vector<float> gradients;
+    for (const Var<B>& each : weights) gradients.append_range(to_host(tape.gradient(each)));
+    Outcome outcome;
+    outcome.add("points", to_host(output.points), accumulated_rounding);
+    outcome.add("logits", to_host(output.logits), accumulated_rounding);
+    outcome.add("gradients", gradients, accumulated_rounding);
     return outcome;
   }
 };

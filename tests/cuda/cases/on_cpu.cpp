@@ -24,6 +24,7 @@ template Outcome on_cpu(const WinnerListCase&);
 template Outcome on_cpu(const WinnersCase&);
 template Outcome on_cpu(const CompactCase&);
 template Outcome on_cpu(const CompletionCase&);
+template Outcome on_cpu(const SparseCase&);
 template Outcome on_cpu(const TrainingCase&);
 template Outcome on_cpu(const InversionCase&);
 

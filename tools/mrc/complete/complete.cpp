@@ -19,7 +19,7 @@ CompletionSettings completion_settings(const CompleteOptions& options, const Mod
   settings.added_points = options.added_points;
   if (!options.sensor.empty()) settings.sensor = {options.sensor[0], options.sensor[1], options.sensor[2]};
   settings.jitter = options.jitter;
-  settings.min_confidence = options.min_confidence.value_or(settings.min_confidence);
+  settings.min_confidence = options.min_confidence;
   settings.views = options.views.value_or(settings.views);
   settings.steps = options.steps.value_or(settings.steps);
   settings.ignore_strays = !options.keep_strays;

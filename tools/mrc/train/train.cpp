@@ -21,15 +21,15 @@ TrainingOptions starting_point(const TrainOptions& options, const TrainingRun& r
     outputs.protect(find_prior(options.from), "the prior to start from");
     return TrainingOptions::adapting(load_prior(find_prior(options.from)), run);
   }
-  const std::map<std::string, Recipe> recipes = default_recipes();
-  if (options.model && !recipes.contains(*options.model))
-    throw UsageError(std::format("--model is one of {:n}", recipes | std::views::keys));
-  return {options.model ? recipes.at(*options.model) : Recipe{}, run};
+  return {options.model ? default_recipes().at(*options.model) : Recipe{}, run};
 }
 
 TrainingOptions plan_training(const TrainOptions& options, Outputs& outputs) {
   if (options.output.extension() != ".safetensors")
     throw UsageError(options.output.string() + ": a prior's name must end in .safetensors");
+  const std::map<std::string, Recipe> recipes = default_recipes();
+  if (options.model && !recipes.contains(*options.model))
+    throw UsageError(std::format("--model is one of {:n}", recipes | std::views::keys));
   const fs::path checkpoint = fs::path(options.output).replace_extension(".checkpoint.safetensors");
   TrainingRun run{.checkpoint = checkpoint, .seconds_between_checkpoints = options.checkpoint_seconds};
   if (options.steps) run.steps = *options.steps;
@@ -39,9 +39,11 @@ TrainingOptions plan_training(const TrainOptions& options, Outputs& outputs) {
   for (const fs::path& path : {options.output, checkpoint}) outputs.reserve(path, "the output");
 
   const Recipe wanted = with_options(plan.recipe, options);
-  if (std::holds_alternative<Checkpoint>(plan.start) && wanted != plan.recipe)
+  const std::optional<SparseRecipe> sparse = with_options(plan.sparse, options);
+  if (std::holds_alternative<Checkpoint>(plan.start) && (wanted != plan.recipe || sparse != plan.sparse))
     throw UsageError(checkpoint.string() + " has other settings than these; 'mrc info' shows them");
   plan.recipe = wanted;
+  plan.sparse = sparse;
   return plan;
 }
 
@@ -57,8 +59,8 @@ void add_file(Cpu& cpu, const fs::path& path, const ReadSettings& reading, Datas
 }
 
 Dataset read_dataset(const TrainOptions& options, const std::vector<std::vector<Input>>& sources,
-                     const Recipe& recipe) {
-  Dataset data(model_traits(recipe).cloud_size, options.up);
+                     const TrainingOptions& plan) {
+  Dataset data = plan.dataset(options.up);
   Cpu cpu(options.threads);
   for (const std::vector<Input>& source : sources) {
     data.begin_source();
@@ -87,7 +89,7 @@ ExitCode run(const TrainOptions& options) {
   const Size first_step = resumed != nullptr ? resumed->prior.steps : 0;
   TrainingLog log(fs::path(options.output).replace_extension(training_log_extension), first_step, outputs);
   const std::unique_ptr<Engine> engine = open_engine(options.device, options.threads);
-  const Dataset data = read_dataset(options, sources, plan.recipe);
+  const Dataset data = read_dataset(options, sources, plan);
   prepare_to_write(options.output);
 
   Console console(options.quiet);

@@ -29,7 +29,7 @@ inline std::vector<Panel> completed_samples(Engine& engine, Prior prior, const D
     try {
       panels[i + sample_columns] = {"generated",
                                     {{frame.enter(complete(scan, {}, 0, no_floor).generated), added_colour, 2}}};
-    } catch (const Error&) {  // A scan of a tiny cloud can have too few points.
+    } catch (const UnusableCloud&) {  // A scan of a tiny cloud can have too few points.
       panels[i + sample_columns].caption = "no answer";
     }
   }
@@ -102,7 +102,7 @@ class TrainingLog {
       const auto samples = model_traits(prior.recipe).has_encoder ? completed_samples(engine, prior, data, random)
                                                                   : drawn_samples(engine, prior, data, random);
       write_png(samples_, contact_sheet(samples, sample_columns, sample_side));
-    } catch (const Error& error) {
+    } catch (const FileError& error) {
       print_warning(std::string("the training log is out of date: ") + error.what());
     }
     pictures_due_ = began + 50 * (Clock::now() - began);

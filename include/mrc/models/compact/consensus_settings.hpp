@@ -1,5 +1,7 @@
 #pragma once
 
+#include <optional>
+
 #include "mrc/core/config.hpp"
 
 namespace mrc {
@@ -7,7 +9,8 @@ namespace mrc {
 /// The members of `CompletionSettings` that steer the compact model.
 struct ConsensusSettings {
   Size views, steps;
-  double jitter, min_confidence;
+  double jitter;
+  std::optional<double> min_confidence;
   bool refuse_foreign;
 };
 

@@ -44,8 +44,9 @@ class CompactProposer final : public Proposer {
       const bool beside_scan = proposal.gaps[i] < right_distance * consensus.diagonal;
       const bool fuzz = beside_scan && error > most_error_per_gap * proposal.gaps[i];
       proposal.confidences.push_back(confidence);
-      proposal.trusted.push_back(confidence >= settings_.min_confidence && !fuzz);
+      proposal.trusted.push_back(confidence >= settings_.min_confidence.value_or(recipe_.model.threshold) && !fuzz);
     }
+    proposal.tolerance = right_distance * consensus.diagonal;
     return proposal;
   }
 
