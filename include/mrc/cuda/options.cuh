@@ -10,7 +10,7 @@ namespace mrc {
 
 /// The sizes from which a kernel that looks at everything gives way to one that sorts first. Both are exact.
 struct CudaSwitchovers {
-  Size indexed_search = Size{1} << 28;  ///< Pairs of points per cloud, for chamfer, KNN and the mask.
+  Size indexed_search = Size{1} << 29;  ///< Pairs of points in a batch, for chamfer, KNN and the mask.
   Size indexed_sampling = 8193;         ///< Points per cloud, for FPS. Registers hold no more than 8192.
   Size sorted_scatter = 4097;           ///< Chosen rows per cloud.
 };

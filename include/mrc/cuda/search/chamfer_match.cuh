@@ -129,8 +129,8 @@ __global__ void __launch_bounds__(threads) match_kernel(ChamferSide a, ChamferSi
 }
 
 inline void match_sides(Machine& machine, const ChamferSide& a, const ChamferSide& b) {
-  if (!worth_indexing(machine, a.points.size, b.points.size) &&
-      !worth_indexing(machine, b.points.size, a.points.size)) {
+  if (!worth_indexing(machine, a.points.clouds * a.points.size, b.points.size) &&
+      !worth_indexing(machine, b.points.clouds * b.points.size, a.points.size)) {
     const Size blocks = a.points.clouds * (match_blocks(a) + match_blocks(b));
     return machine.launch(match_kernel<block_threads>, {blocks, block_threads, sizeof(MatchTile)}, a, b);
   }

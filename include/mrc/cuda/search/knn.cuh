@@ -54,21 +54,23 @@ void find_neighbours(Machine& machine, const Points<float>& queries, const Index
 /// Fewer queries than this leave a large GPU partly idle, and take no less time.
 inline constexpr Size concurrent_queries = 4096;
 
-inline bool worth_indexing(const Machine& machine, Size queries, Size references) {
-  const Size pairs = std::max(queries, concurrent_queries) * references;
-  return queries > 0 && references > 0 && pairs >= machine.switchovers().indexed_search;
+/// `queries` are those of the whole batch. Without an index, 16 neighbours take about three times as long as one.
+inline bool worth_indexing(const Machine& machine, Size queries, Size references, Size k = 1) {
+  const double pairs =
+      static_cast<double>(std::max(queries, concurrent_queries) * (1 + k / 8)) * static_cast<double>(references);
+  return queries > 0 && references > 0 && pairs >= static_cast<double>(machine.switchovers().indexed_search);
 }
 
 template <class Output>
 void search_batch(Machine& machine, const Points<float>& queries, const Points<float>& references, Size k,
                   const Output& output) {
   if (queries.clouds * queries.size == 0) return;
-  if (!worth_indexing(machine, queries.size, references.size)) {
+  if (!worth_indexing(machine, queries.clouds * queries.size, references.size, k)) {
     return find_neighbours(machine, queries, nullptr, k, ExhaustiveSearch{references}, output);
   }
   Scratch scratch = machine.scratch();
   const SpatialIndex index = build_index(machine, scratch, references);
-  const bool many = worth_indexing(machine, queries.size, concurrent_queries);
+  const bool many = worth_indexing(machine, queries.size, concurrent_queries, k);
   const IndexedPoint* const order = many ? build_index(machine, scratch, queries).points : nullptr;
   find_neighbours(machine, queries, order, k, IndexedSearch{index}, output);
 }
