@@ -3,6 +3,7 @@
 
 #include "mrc/completion/trait_estimate.hpp"
 #include "mrc/mrc.hpp"
+#include "mrc/shapes/dense_scan.hpp"
 
 namespace mrc::test {
 namespace {
@@ -18,9 +19,11 @@ Example scanned(Cpu& cpu, const std::vector<Point<double>>& shape, Random& rando
 
 }  // namespace
 
-TEST_CASE("the plant prior improves on scans, and its confidence matches its accuracy") {
+TEST_CASE("the plant prior's compact model improves on scans, and its confidence matches its accuracy") {
   Cpu cpu;
-  Completer completer(cpu, shipped("plant"));
+  Prior prior = shipped("plant");
+  prior.sparse.reset();
+  Completer completer(cpu, prior);
   Random random(101);
   double before = 0, after = 0, confidence = 0, right = 0, added = 0;
   for (int i = 0; i < 30; ++i) {
@@ -37,6 +40,34 @@ TEST_CASE("the plant prior improves on scans, and its confidence matches its acc
     }
   }
   REQUIRE(after < 0.7 * before);
+  REQUIRE(confidence / added == Approx(right / added).margin(0.1));
+}
+
+TEST_CASE(
+    "the plant prior improves on dense scans at the scale of a leaf, as surely as it says, and spares whole ones") {
+  Cpu cpu;
+  Completer completer(cpu, shipped("plant"), {.views = 4, .refuse_foreign = false});
+  Random random(111);
+  constexpr int plants = 12;
+  double gain = 0, harm = 0, confidence = 0, right = 0, added = 0;
+  for (int i = 0; i < plants; ++i) {
+    const std::vector<Point<float>> shape = Frame{}.enter(plant(random, 30000));
+    const DenseScan scan = scan_densely(shape, spacing(cpu, shape), random, {.whole = 0, .sparse = 0});
+    const auto f1 = [&](const auto& cloud) {
+      return accuracy(cpu, points(Frame{}.enter(cloud)), points(scan.truth), 0.005 * bounds(scan.truth).diagonal())[0]
+          .f1;
+    };
+    const Completion result = completer(points(scan.points));
+    gain += (f1(result.points) - f1(scan.points)) / plants;
+    harm += (1 - f1(completer(points(scan.truth)).points)) / plants;
+    const std::vector<float> errors = distances(cpu, Frame{}.enter(result.points), scan.truth);
+    for (Size j = 0; j < std::ssize(result.confidences); ++j, ++added) {
+      confidence += result.confidences[j];
+      right += errors[result.measured + j] < result.tolerance ? 1 : 0;
+    }
+  }
+  REQUIRE(gain > 0.03);
+  REQUIRE(harm < 0.005);
   REQUIRE(confidence / added == Approx(right / added).margin(0.1));
 }
 
@@ -170,6 +201,7 @@ TEST_CASE("the plant prior's intervals mostly hold the truth, and are narrower f
     for (const auto& [name, trait] : trait_names) {
       held += estimate.low.*trait <= truth.*trait && truth.*trait <= estimate.high.*trait ? 1 : 0;
       ++intervals;
+      REQUIRE((estimate.low.*trait <= estimate.after.*trait && estimate.after.*trait <= estimate.high.*trait));
     }
     occluded += std::log(estimate.high.hull_volume / estimate.low.hull_volume);
     whole += std::log(sure.high.hull_volume / sure.low.hull_volume);
