@@ -161,6 +161,23 @@ TEST_CASE("PLY text may wrap its vertices, have flags, and spell NaN as Windows 
   CHECK(std::isnan(values_of(cloud, "nx").at(0)));
 }
 
+TEST_CASE("PLY text faces are read alike, whether or not they are plain triangles") {
+  std::string text =
+      ply("ascii", "element vertex 4\n", xyz, "element face 20002\nproperty list uchar int vertex_indices\n") +
+      "0 0 0\n1 0 0\n1 1 0\n0 1 1\n";
+  mrc::Faces expected;
+  const auto add = [&](const char* row, const std::vector<mrc::Index>& corners) {
+    text += row;
+    expected.corners.append_range(corners);
+    expected.close();
+  };
+  for (int i = 0; i < 20000; ++i) add(i % 2 == 0 ? "3 0 1 2\n" : "3 0 1 2 \r\n", {0, 1, 2});
+  check_ply_rejected(text + "3 0 1 x\n3 0 1 2\n", "line 20014");
+  add("4 0 1 2 3\n", {0, 1, 2, 3});
+  add("3 3 2 1", {3, 2, 1});
+  CHECK(read_ply(text).faces == expected);
+}
+
 TEST_CASE("PLY keeps faces and comments, and names what it does not read") {
   mrc::Cloud cloud = read_ply(ply("ascii", "comment plot 7\nobj_info num_cols 5\nelement vertex 5\n", xyz,
                                   "element face 2\nproperty list uchar int vertex_indices\nproperty int part\n"

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <string_view>
 
 #include "mrc/io/ply/header.hpp"
@@ -85,7 +86,8 @@ class PlyReader {
       reserve_large(faces_.corners, std::min(3 * element.count, reader_.remaining()));
       reserve_large(faces_.ends, element.count);
     }
-    for (Size row = read_plain_triangles(element); row < element.count; ++row) {
+    const Size plain_rows = header_.is_ascii ? read_text_triangles(element) : read_binary_triangles(element);
+    for (Size row = plain_rows; row < element.count; ++row) {
       if (header_.is_ascii) {
         read_text_row(element, row, is_vertices);
       } else {
@@ -95,11 +97,11 @@ class PlyReader {
   }
 
   /// Nearly all binary faces are a byte of 3 and three ints. Returns how many came before any other.
-  Size read_plain_triangles(const PlyElement& element) {
+  Size read_binary_triangles(const PlyElement& element) {
     constexpr Size row_bytes = 13;
     const PlyProperty& list = element.properties.front();
     const bool has_ints = byte_size(list.type) == 4 && !std::holds_alternative<float>(list.type);
-    if (header_.is_ascii || !list.holds_corners || !has_ints || smallest_record(element) != 1) return 0;
+    if (!list.holds_corners || !has_ints || smallest_record(element) != 1) return 0;
     Size row = 0;
     while (row < element.count) {
       const std::string_view block =
@@ -116,13 +118,47 @@ class PlyReader {
     return row;
   }
 
+  /// Likewise, nearly all text faces are "3 a b c".
+  Size read_text_triangles(const PlyElement& element) {
+    rows_wrap_ = false;
+    if (element.properties.size() != 1 || !element.properties.front().holds_corners) return 0;
+    Size row = 0;
+    for (Size first = -1; first < row;) {
+      first = row;
+      const std::string_view block = reader_.peek(FileReader::block_bytes);
+      const char *at = block.data(), *const end = at + (block.rfind('\n') + 1);
+      while (row < element.count && at != end && take_text_triangle(at)) ++row;
+      reader_.take_lines(at - block.data(), row - first);
+    }
+    return row;
+  }
+
+  /// Moves past the line if it is one. The line must end in a line feed, which spares checking for the text's end.
+  bool take_text_triangle(const char*& line) {
+    constexpr Size most_digits = 9;
+    const char* at = line;
+    if (*at++ != '3') return false;
+    std::array<std::uint32_t, 3> corners{};
+    for (std::uint32_t& corner : corners) {
+      if (*at++ != ' ') return false;
+      const char* const first = at;
+      for (; *at >= '0' && *at <= '9'; ++at) corner = 10 * corner + (*at - '0');
+      if (at == first || at - first > most_digits) return false;
+    }
+    while (*at == ' ' || *at == '\r') ++at;
+    if (*at != '\n') return false;
+    for (const std::uint32_t corner : corners) faces_.corners.push_back(static_cast<Index>(corner));
+    faces_.close();
+    line = at + 1;
+    return true;
+  }
+
   void read_text_row(const PlyElement& element, Size row, bool is_vertex) {
     std::string_view text = lines_.next_row(row, element.count, element.name);
     while (text.starts_with("comment") || text.starts_with("obj_info"))
       text = lines_.next_row(row, element.count, element.name);
     if (!is_vertex && element.name != "face") return;
     Size column = 0;
-    if (row == 0) rows_wrap_ = false;
     for (const PlyProperty& property : element.properties) {
       if (text.empty() && (row == 0 || rows_wrap_)) {
         rows_wrap_ = true;

@@ -93,6 +93,12 @@ class FileReader {
     }
   }
 
+  /// Moves past whole lines that were read through `peek`.
+  void take_lines(Size bytes, Size lines) {
+    take(bytes);
+    line_number_ += lines;
+  }
+
   template <class... Parts>
   [[noreturn]] void fail(const Parts&... cause) const {
     throw FileError(path_, join(cause...));
