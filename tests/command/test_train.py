@@ -6,7 +6,7 @@ import time
 from support import MRC, SMALL, CommandTest
 
 TRAIN = f"train data/truth --model paper {SMALL}"
-TINY_COMPACT = "--width 3 --heads 1 --encoder-blocks 0 --decoder-blocks 1 --batch 2"
+TINY_COMPACT = "--model compact --width 3 --heads 1 --encoder-blocks 0 --decoder-blocks 1 --batch 2"
 
 
 class Train(CommandTest):

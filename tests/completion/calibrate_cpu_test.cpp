@@ -1,5 +1,8 @@
 #include "mrc/models/compact/calibrate.hpp"
 
+#include <ranges>
+#include <set>
+
 #include "mrc/completion/calibrate_traits.hpp"
 #include "mrc/completion/latent_space.hpp"
 #include "mrc/cpu/cpu.hpp"
@@ -57,6 +60,48 @@ TEST_CASE("a prior's trait intervals are fitted to its own data, wherever that i
     held += estimate.low.hull_volume <= truth && truth <= estimate.high.hull_volume ? 1 : 0;
   }
   REQUIRE(held == Approx(80).margin(12));
+}
+
+TEST_CASE("a prior keeps as many codes to sample from whatever its number of clouds, and all differ") {
+  Cpu cpu(1);
+  const Prior prior = calibrate(cpu, untrained_compact_prior(cpu), cartons(cpu, 300), 10);
+  const Tensor& shapes = prior.weights->at(Calibration::shapes_tensor);
+  std::set<Floats> codes;
+  for (const auto code : shapes.values | std::views::chunk(shapes.cols)) codes.emplace(code.begin(), code.end());
+  REQUIRE(codes.size() == 32);
+}
+
+TEST_CASE("a training scan that is taken face on shows one face of a carton, and lies on its truth") {
+  Cpu cpu(1);
+  Random random(25);
+  const Dataset data = cartons(cpu, 2000);
+  const auto volume = [&](const auto& cloud) { return measure_traits(cpu, points(cloud)).hull_volume; };
+  const auto mean_share_of_volume = [&](double face_on) {
+    const CompactTraining training{.degradation = {0, 0, 0, 0, face_on}};
+    double share = 0;
+    for (Size i = 0; i < data.size(); ++i) {
+      const Example example = make_example(data, i, training, random);
+      REQUIRE(coverage(cpu, points(example.scan.points), points(example.truth))[0].ucd < 1e-10);
+      share += volume(example.scan.points) / volume(example.truth);
+    }
+    return share / static_cast<double>(data.size());
+  };
+  REQUIRE(mean_share_of_volume(1) < 0.2 * mean_share_of_volume(0));
+}
+
+TEST_CASE("each part of a proposal has views of its own") {
+  Cpu cpu(1);
+  const Prior prior = untrained_compact_prior(cpu);
+  const auto parts = [&](Size count) {
+    CompactProposer proposer(cpu, prior, {8, 0, 0, {}, false, count});
+    Random random(1);
+    return proposer(carton_scan(50), 0, random, {}).parts;
+  };
+  REQUIRE(parts(1).empty());
+  const std::vector<Proposal> two = parts(2);
+  REQUIRE(two.size() == 2);
+  REQUIRE(two[0].points.size() == two[1].points.size());
+  REQUIRE(two[0].points != two[1].points);
 }
 
 TEST_CASE("the compact model learns, the same at any thread count") {

@@ -226,6 +226,7 @@ TEST_CASE("intervals do not depend on what is added, and a refused scan or an ol
 
   NamedTensors weights = *prior.weights;
   weights.erase(Calibration::traits_tensor);
+  weights.erase(Calibration::refined_traits_tensor);
   prior.weights = std::make_shared<const NamedTensors>(weights);
   REQUIRE(std::isnan(estimate(scan).high.hull_volume));
   REQUIRE(estimate(scan).after.hull_volume == usual.after.hull_volume);

@@ -56,6 +56,7 @@ TEST_CASE("the sparse model learns beside a guide that stays as it is, and compl
   const Completion result =
       Completer(cpu, prior, {.min_confidence = 0, .refuse_foreign = false})(points(scan), {}, 0, floor);
   REQUIRE(!result.confidences.empty());
+  REQUIRE(result.unseen > 0);
   REQUIRE(result.tolerance >= 0.099 * bounds(scan).diagonal());
   for (const Point<double>& point : std::span(result.points).subspan(result.measured))
     REQUIRE(point[2] >= floor - 1e-6);

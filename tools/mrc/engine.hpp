@@ -12,7 +12,7 @@ std::unique_ptr<Engine> open_cpu_engine(int threads);
 
 /// Throws mrc::Error if the device cannot be used.
 inline std::unique_ptr<Engine> open_engine(Device device, int threads) {
-  // "auto" keeps to the CPU until tools/gpu-check has passed on a real GPU.
+  // "auto" keeps to the CPU, since a GPU that takes one scan at a time is seldom quicker.
   if (device != Device::cuda) return open_cpu_engine(threads);
 
   // CUDA is a module that is opened only on request, because loading cuBLAS takes 80 ms and 200 MB.

@@ -149,6 +149,7 @@ constexpr NamedSetting training_settings[] = {
     {compact_model, "--all-round", "The share of scans taken from every side (0.08)"},
     {compact_model, "--occluded", "The share of scans with a part hidden (0.65)"},
     {compact_model, "--sparse", "The share of scans with few points (0.3)"},
+    {compact_model, "--face-on", "The share of scans taken squarely along one of the shape's own axes (0)"},
     {compact_model, "--noise", "The most noise, in diagonals (0.004)"},
     {compact_model, "--discriminators", "Discriminators, 0 to 3 (0)"},
     {compact_model, "--adversarial-weight", "Their weight in the loss (0.002)"},
@@ -176,7 +177,7 @@ void add_train(CLI::App& parent, Action& action) {
   auto [app, o] = add_command<TrainOptions>(parent, action, "train", "Train a prior on complete clouds");
   app.add_option("data", o.data, "Clouds, .npy stacks of clouds, or folders of them")->required();
   app.add_option("-o,--output", o.output, "The prior to write (.safetensors)")->required();
-  app.add_option("--model", o.model, "The networks: compact (default), sparse or paper");
+  app.add_option("--model", o.model, "The networks: sparse (default), compact or paper");
   app.add_option("--from", o.from, "Start from this prior: plant, carton or a file");
   app.add_option("--minutes", o.minutes, "Stop after this long (default: 10, unless --steps is given)")
       ->check(CLI::Range(0.0, 1e6).description(""));

@@ -8,23 +8,20 @@
 #include "mrc/completion/density.hpp"
 #include "mrc/completion/free_space.hpp"
 #include "mrc/models/proposal.hpp"
-#include "mrc/prior/placement.hpp"
 
 namespace mrc {
 
-/// A prior knows nothing of pots and ground, and would carry a stem on into them. Throws mrc::Error if little is left.
-inline Proposal above(const Proposal& proposal, double floor) {
+/// A prior knows nothing of pots and ground, and would carry a stem on into them.
+inline void cut_below(Proposal& proposal, double floor) {
   std::vector<Index> kept;
   for (Index i = 0; i < std::ssize(proposal.points); ++i) {
     if (proposal.points[i][2] >= floor) kept.push_back(i);
   }
-  if (kept.size() < 2) throw UnusableCloud("all that the prior proposes is below the floor");
-  return {proposal.status,
-          select(proposal.points, kept),
-          select(proposal.confidences, kept),
-          select(proposal.gaps, kept),
-          select(proposal.trusted, kept),
-          proposal.tolerance};
+  proposal.points = select(proposal.points, kept);
+  proposal.confidences = select(proposal.confidences, kept);
+  proposal.gaps = select(proposal.gaps, kept);
+  proposal.trusted = select(proposal.trusted, kept);
+  for (Proposal& part : proposal.parts) cut_below(part, floor);
 }
 
 /// The points to add to a scan, whose parents are the proposed points. `scan` is a sample of its `measured` points.

@@ -3,7 +3,6 @@
 // The step after `calibrate` that gives a compact prior its trait intervals. This header needs Qhull.
 
 #include <array>
-#include <cmath>
 #include <memory>
 #include <utility>
 #include <vector>
@@ -23,9 +22,17 @@ Prior calibrate_traits(B& backend, Prior prior, const Dataset& data, Size scans 
   if (!data.has_held_out()) return prior;
   const CompactTraining& training = prior.compact().training;
   Random random(training.seed, ~std::uint64_t{1});
-  Prior coarse = prior;  // Intervals do not depend on the points that are added.
-  coarse.sparse.reset();
-  Completer completer(backend, coarse, {.added_points = 0, .views = 4, .refuse_foreign = false});
+  const bool refined = prior.refines() && data.keeps_dense_clouds();
+  Prior used = prior;
+  if (!refined) used.sparse.reset();
+  Completer completer(backend, used, {.added_points = 0, .views = 4, .refuse_foreign = false});
+  const auto draw = [&](Size i) -> DenseScan {
+    const Size index = data.draw(random, Dataset::Part::held_out);
+    // The compact model's scans lack more, and a user's may be of either kind.
+    if (refined && i % 3 != 0) return make_dense_example(data, index, training, random);
+    Example example = make_example(data, index, training, random);
+    return {std::move(example.truth), std::move(example.scan.points)};
+  };
   // An aligned prior takes scans only where its data was.
   const auto placed = [&](const std::vector<Point<float>>& cloud) { return prior.data.frame.leave(cloud); };
 
@@ -33,10 +40,10 @@ Prior calibrate_traits(B& backend, Prior prior, const Dataset& data, Size scans 
   std::array<QuantileFit<inputs>, trait_names.size()> fits;
   Size completed = 0;
   for (Size i = 0; i < scans; ++i) {
-    const Example example = make_example(data, data.draw(random, Dataset::Part::held_out), training, random);
+    const DenseScan example = draw(i);
     Completion completion;
     try {
-      completion = completer(points(placed(example.scan.points)));
+      completion = completer(points(placed(example.points)));
     } catch (const UnusableCloud&) {
       continue;  // Too little of the shape was left in the scan.
     }
@@ -50,17 +57,17 @@ Prior calibrate_traits(B& backend, Prior prior, const Dataset& data, Size scans 
   }
   if (completed < fewest_scans) return prior;
 
-  Tensor models{2 * std::ssize(fits), inputs + 1, {}};
-  for (std::size_t t = 0; t < fits.size(); ++t) {
+  const Size kept = detail::TraitEvidence::input_count(refined);
+  Tensor models{2 * std::ssize(fits), kept + 1, {}};
+  for (const QuantileFit<inputs>& fit : fits) {
     for (const double share : {0.1, 0.9}) {
-      for (const double weight : fits[t].solve(share)) models.values.push_back(static_cast<float>(weight));
+      const auto model = fit.solve(share);
+      for (Size i = 0; i < kept; ++i) models.values.push_back(static_cast<float>(model[i]));
+      models.values.push_back(static_cast<float>(model.back()));
     }
-    // A training cloud is too sparse to show all its surface, so a denser truth may be this much larger.
-    constexpr float unseen_surface = 1.07F;
-    if (trait_names[t].member == &Traits::surface_area) models.values.back() += std::log(unseen_surface);
   }
   NamedTensors weights = *prior.weights;
-  weights[Calibration::traits_tensor] = std::move(models);
+  weights[refined ? Calibration::refined_traits_tensor : Calibration::traits_tensor] = std::move(models);
   prior.weights = std::make_shared<const NamedTensors>(std::move(weights));
   return prior;
 }

@@ -31,6 +31,8 @@ struct Completion {
   std::vector<Index> stray_indices = {};  ///< and where they are in `points`, ascending.
   /// A cell of the sparse model, or without one 3% of the whole shape's diagonal. NaN if there are no confidences.
   double tolerance = std::numeric_limits<double>::quiet_NaN();
+  /// How much of the surface near the scan a sparse model expects it to lack, as a share of the scan's own. Else 0.
+  double unseen = 0;
 };
 
 /// Completes scans with one prior. Use one completer, with its own back end, for each thread.
@@ -75,7 +77,7 @@ Completer<B>::Completer(B& backend, const Prior& prior, const CompletionSettings
     : backend_(&backend), prior_(prior), settings_(settings) {
   settings.check();
   if (prior.is_compact()) {
-    propose_ = std::make_unique<CompactProposer<B>>(backend, prior, settings.for_compact());
+    propose_ = std::make_unique<CompactProposer<B>>(backend, prior, settings.for_compact(prior.refines()));
   } else {
     propose_ = std::make_unique<PaperProposer<B>>(backend, prior, settings.for_paper(), settings.jitter);
   }
@@ -99,7 +101,8 @@ Completion Completer<B>::complete(std::vector<Point<double>> scan, const Inversi
   result.status = proposal.status;
   if (result.status == Status::cancelled) return result;
   const double local_floor = (floor - height(frame.centre, frame.up)) / frame.radius;
-  if (result.status == Status::completed) proposal = above(proposal, local_floor);
+  if (result.status == Status::completed) cut_below(proposal, local_floor);
+  if (proposal.points.size() < 2) throw UnusableCloud("all that the prior proposes is below the floor");
   result.generated = frame.leave(proposal.points);
   result.generated_confidences = proposal.confidences;
   result.fit = fit(std::move(framed.points), proposal.points, frame.radius);
@@ -108,7 +111,8 @@ Completion Completer<B>::complete(std::vector<Point<double>> scan, const Inversi
   const double scan_spacing = spacing(*backend_, sample);
   if (refine_) {
     const CellGrid grid(prior_.sparse_recipe().model, bounds(sample), scan_spacing);
-    std::vector<Candidate> candidates = (*refine_)(grid, sample, proposal, settings_.sparse_passes());
+    std::vector<Candidate> candidates = (*refine_)(grid, sample, proposal);
+    result.unseen = unseen_share(candidates, grid, std::ssize(sample), settings_.sparse_passes());
     std::erase_if(candidates, [&](const Candidate& candidate) { return candidate.point[2] < local_floor; });
     proposal =
         select_candidates(*backend_, candidates, sample, prior_.sparse_recipe().model, grid, settings_.min_confidence);

@@ -33,7 +33,9 @@ struct CompletionSettings {
     return {};
   }
 
-  ConsensusSettings for_compact() const { return {views, steps, jitter, min_confidence, refuse_foreign}; }
+  ConsensusSettings for_compact(bool guides) const {
+    return {views, steps, jitter, min_confidence, refuse_foreign, guides ? sparse_passes() : 1};
+  }
 
   /// The sparse model takes about twice as long over one as the compact model does over four views.
   Size sparse_passes() const { return ceil_div(views, 4); }

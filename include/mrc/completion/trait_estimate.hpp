@@ -28,12 +28,15 @@ namespace detail {
 
 /// What a completion says of the whole shape's traits. It does not depend on which points were added, or how many.
 struct TraitEvidence {
-  using Inputs = std::array<float, 3>;
+  using Inputs = std::array<float, 4>;
 
   Traits scanned;
-  Traits likely;     ///< With the generated points that are more likely right than wrong.
-  Traits possible;   ///< With all of them. The models give the logarithm of the truth's share of this.
-  double doubt = 0;  ///< The expected share of wrong points.
+  Traits likely;      ///< With the generated points that are more likely right than wrong.
+  Traits possible;    ///< With all of them. The models give the logarithm of the truth's share of this.
+  double doubt = 0;   ///< The expected share of wrong points.
+  double unseen = 0;  ///< As in `Completion`. Only a sparse model tells, and so it is the last input.
+
+  static Size input_count(bool refined) { return refined ? 4 : 3; }
 
   float log_share(const Traits& part, double Traits::* trait) const {
     constexpr double least = 0.01;  // A flat scan has no volume.
@@ -41,7 +44,8 @@ struct TraitEvidence {
   }
 
   Inputs inputs(double Traits::* trait) const {
-    return {log_share(scanned, trait), log_share(likely, trait), static_cast<float>(std::sqrt(doubt))};
+    return {log_share(scanned, trait), log_share(likely, trait), static_cast<float>(std::sqrt(doubt)),
+            static_cast<float>(std::sqrt(unseen))};
   }
 };
 
@@ -71,7 +75,7 @@ TraitEvidence trait_evidence(B& backend, const Completion& completion, Axis up) 
     }
     return scaled(local_traits(backend, cloud), frame.radius);
   };
-  TraitEvidence evidence{scanned, grown(true), grown(false)};
+  TraitEvidence evidence{scanned, grown(true), grown(false), 0, completion.unseen};
   for (const float confidence : completion.generated_confidences)
     evidence.doubt += (1 - confidence) / static_cast<double>(generated.size());
   return evidence;
@@ -88,16 +92,18 @@ TraitEstimate estimate_traits(B& backend, const Prior& prior, const Completion& 
                        ? estimate.before
                        : detail::traits_of(backend, {completion.points, completion.stray_indices}, up);
   estimate.low = estimate.high = detail::scaled({}, std::numeric_limits<double>::quiet_NaN());
-  if (completion.status != Status::completed || !prior.weights->contains(Calibration::traits_tensor)) return estimate;
+  const bool refined = prior.refines() && prior.weights->contains(Calibration::refined_traits_tensor);
+  const char* const name = refined ? Calibration::refined_traits_tensor : Calibration::traits_tensor;
+  if (completion.status != Status::completed || !prior.weights->contains(name)) return estimate;
 
-  const Tensor models =
-      Calibration::find(prior, Calibration::traits_tensor,
-                        {2 * std::ssize(trait_names), std::tuple_size_v<detail::TraitEvidence::Inputs> + 1, {}});
+  const Size inputs = detail::TraitEvidence::input_count(refined);
+  const Tensor models = Calibration::find(prior, name, {2 * std::ssize(trait_names), inputs + 1, {}});
   const detail::TraitEvidence evidence = detail::trait_evidence(backend, completion, up);
   for (Size i = 0; i < std::ssize(trait_names); ++i) {
     const auto trait = trait_names[i].member;
+    const detail::TraitEvidence::Inputs values = evidence.inputs(trait);
     const auto bound = [&](Size row) {
-      return evidence.possible.*trait * std::exp(Calibration::apply(models, row, evidence.inputs(trait)));
+      return evidence.possible.*trait * std::exp(Calibration::apply(models, row, std::span(values).first(inputs)));
     };
     std::tie(estimate.low.*trait, estimate.high.*trait) =
         std::minmax({bound(2 * i), bound(2 * i + 1), estimate.after.*trait});

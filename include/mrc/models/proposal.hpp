@@ -27,6 +27,8 @@ struct Proposal {
   double tolerance = std::numeric_limits<double>::quiet_NaN();  ///< Within which a point is right.
   std::optional<double> spacing = {};                           ///< Of the points, if it is known.
   double doubt_power = 4;  ///< Points are drawn around each in proportion to this power of its confidence.
+  std::vector<Proposal> parts =
+      {};  ///< If asked for: the same from each share of the views, so that each has its own luck.
 };
 
 /// The prior's model is known only at run time.

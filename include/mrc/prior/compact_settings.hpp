@@ -67,8 +67,8 @@ struct CompactTraining {
     detail::check_batch_and_rate(batch, rate);
     detail::require(resolutions >= 1 && resolutions <= most_resolutions, "there must be 1 to ", most_resolutions,
                     " resolutions, got ", resolutions);
-    for (const double share :
-         {degradation.all_round, degradation.occluded, degradation.sparse, degradation.noise, stretch, bend}) {
+    for (const double share : {degradation.all_round, degradation.occluded, degradation.sparse, degradation.noise,
+                               degradation.face_on, stretch, bend}) {
       detail::require(share >= 0 && share <= 1, "shares of degradation and deformation must be from 0 to 1, got ",
                       share);
     }

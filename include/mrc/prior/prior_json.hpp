@@ -56,7 +56,7 @@ void list_members(CompactSettings& s, auto visit) {
 }
 void list_members(Degradation& s, auto visit) {
   visit(Named{"all_round", s.all_round}, Named{"occluded", s.occluded}, Named{"sparse", s.sparse},
-        Named{"noise", s.noise});
+        Named{"noise", s.noise}, Named{"face_on", s.face_on});
 }
 void list_members(CompactTraining& s, auto visit) {
   visit(Named{"batch", s.batch}, Named{"rate", s.rate}, Named{"seed", s.seed}, Named{"placement", s.placement},

@@ -18,6 +18,7 @@ struct Degradation {
   double occluded = 0.65;   ///< The share of scans of which something in front hides a part.
   double sparse = 0.3;      ///< The share of scans with only a few hundred points.
   double noise = 0.004;     ///< The largest standard deviation, in diagonals of the cloud's box.
+  double face_on = 0;       ///< The share of training scans taken along one of the shape's own level axes.
 
   bool operator==(const Degradation&) const = default;
 };
@@ -58,12 +59,16 @@ void occlude(std::vector<Point<T>> cloud, Viewpoint view, double share, Random& 
 /// random order. `spacing` is the side of the square of surface that each of the cloud's points stands for.
 template <class T>
 VirtualScan<T> degrade(const std::vector<Point<T>>& cloud, double spacing, const Degradation& degradation,
-                       Random& random) {
-  const Viewpoint view = Viewpoint::random(random);
+                       Random& random, bool face_on = false) {
+  const Viewpoint view = face_on ? Viewpoint::along_an_axis(random) : Viewpoint::random(random);
   VirtualScan<T> scan{{}, std::vector<Index>(cloud.size()), view};
   std::iota(scan.seen.begin(), scan.seen.end(), 0);
-  if (random.uniform() >= degradation.all_round)
+  if (face_on) {
+    // Wide discs and little depth, since a glimpse of the far side or of a rim would tell what such a scan cannot.
+    scan.seen = visible_points(cloud, view, 3 * spacing, random.uniform(0.01, 0.3));
+  } else if (random.uniform() >= degradation.all_round) {
     scan.seen = visible_points(cloud, view, spacing * random.uniform(0.6, 1.4));
+  }
   if (random.uniform() < degradation.occluded)
     detail::occlude(cloud, view, random.uniform(0.1, 0.5), random, scan.seen);
 

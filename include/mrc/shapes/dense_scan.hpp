@@ -19,7 +19,7 @@ struct DenseDegradation {
   double several_views = 0.15;
   double crowded = 0.3;    ///< Neighbours stand in the way,
   double occluded = 0.25;  ///< or one large thing does.
-  double sparse = 0.25;    ///< A few hundred or thousand noisy points of a denser surface.
+  double sparse = 0.3;     ///< A few hundred or thousand noisy points of a denser surface.
   double mixed_pixels = 0.1;
   double doubled = 0.12;  ///< Part of the surface is there twice, as after poor registration.
   // Even the best scan has flaws. In these shares the truth has them too, so that they are not taken for gaps.

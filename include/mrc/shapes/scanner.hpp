@@ -21,6 +21,11 @@ struct Viewpoint {
   static Viewpoint random(Random& random) {
     return {random.uniform(0, 2 * std::numbers::pi), random.uniform(-0.15, 1.1)};
   }
+
+  /// From one of the four sides, squarely.
+  static Viewpoint along_an_axis(Random& random) {
+    return {static_cast<double>(random.below(4)) * std::numbers::pi / 2, 0};
+  }
 };
 
 /// Turns a cloud so that the sensor is far along +x.
@@ -31,8 +36,9 @@ void face_sensor(std::vector<Point<T>>& cloud, Viewpoint view) {
 }
 
 /// The points that no nearer point covers. Each covers a disc of `radius`, which should close the gaps between them.
+/// It covers only what is more than `depth` radii behind it, or a slanted surface would hide itself.
 template <class T>
-std::vector<Index> visible_points(std::vector<Point<T>> cloud, Viewpoint view, double radius) {
+std::vector<Index> visible_points(std::vector<Point<T>> cloud, Viewpoint view, double radius, double depth = 2) {
   face_sensor(cloud, view);
   const Box box = bounds(cloud);
 
@@ -52,9 +58,8 @@ std::vector<Index> visible_points(std::vector<Point<T>> cloud, Viewpoint view, d
     }
   }
   std::vector<Index> visible;
-  const double slack = 2 * radius;  // Without it a slanted surface would hide itself.
   for (Index i = 0; i < std::ssize(cloud); ++i) {
-    if (cloud[i][0] >= front[cell_of(cloud[i])] - slack) visible.push_back(i);
+    if (cloud[i][0] >= front[cell_of(cloud[i])] - depth * radius) visible.push_back(i);
   }
   return visible;
 }

@@ -21,7 +21,7 @@ TrainingOptions starting_point(const TrainOptions& options, const TrainingRun& r
     outputs.protect(find_prior(options.from), "the prior to start from");
     return TrainingOptions::adapting(load_prior(find_prior(options.from)), run);
   }
-  return {options.model ? default_recipes().at(*options.model) : Recipe{}, run};
+  return {.recipe = default_recipes().at(options.model.value_or("sparse")), .run = run, .sparse = SparseRecipe{}};
 }
 
 TrainingOptions plan_training(const TrainOptions& options, Outputs& outputs) {

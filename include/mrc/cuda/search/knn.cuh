@@ -56,8 +56,8 @@ inline constexpr Size concurrent_queries = 4096;
 
 /// `queries` are those of the whole batch. Without an index, 16 neighbours take about three times as long as one.
 inline bool worth_indexing(const Machine& machine, Size queries, Size references, Size k = 1) {
-  const double pairs =
-      static_cast<double>(std::max(queries, concurrent_queries) * (1 + k / 8)) * static_cast<double>(references);
+  const Size counted_queries = std::max(queries, concurrent_queries) * (1 + k / 8);
+  const double pairs = static_cast<double>(counted_queries) * static_cast<double>(references);
   return queries > 0 && references > 0 && pairs >= static_cast<double>(machine.switchovers().indexed_search);
 }
 

@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <functional>
 #include <memory>
-#include <set>
 #include <vector>
 
 #include "mrc/models/compact/calibration.hpp"
@@ -70,21 +69,26 @@ class Calibrator {
     return models;
   }
 
-  /// For sampling. Each is halfway between two different training clouds, both deformed.
+  /// For sampling. A prior must not give its training clouds away, so these are the codes of shapes that it draws
+  /// itself, from latents with the mean and covariance of the training clouds'.
   Tensor shapes() {
-    constexpr std::size_t most_kept = 32;
-    std::vector<ShapeCode> codes;
-    std::set<Size> drawn;
-    for (Size i = 0; i < 2 * scans_; ++i) {
-      const Size index = data_->draw(random_);
-      if (!drawn.insert(index).second) continue;
-      std::vector<Point<float>> cloud = data_->placed(index, recipe_.training.placement).points;
+    constexpr int kept = 32;
+    std::vector<std::vector<float>> latents(2 * scans_);
+    std::vector<float> mean(recipe_.model.latent);
+    for (std::vector<float>& latent : latents) {
+      std::vector<Point<float>> cloud = data_->placed(data_->draw(random_), recipe_.training.placement).points;
       deform(cloud, recipe_.training.stretch, recipe_.training.bend, random_);
-      codes.push_back(network_.encode_one(cloud));
+      latent = network_.encode_one(cloud).latent;
+      for (std::size_t j = 0; j < mean.size(); ++j) mean[j] += latent[j] / static_cast<float>(latents.size());
     }
     Tensor shapes;
-    for (std::size_t i = 0; i < std::min(most_kept, codes.size()); ++i) {
-      const ShapeCode code = blend(codes[i], most_alike(codes[i], codes), 0.5);
+    for (int i = 0; i < kept; ++i) {
+      std::vector<float> drawn = mean;
+      for (const std::vector<float>& latent : latents) {
+        const auto share = static_cast<float>(random_.normal() / std::sqrt(latents.size()));
+        for (std::size_t j = 0; j < mean.size(); ++j) drawn[j] += share * (latent[j] - mean[j]);
+      }
+      const ShapeCode code = network_.encode_one(network_.imagine(drawn));
       for (const auto* part : {&code.latent, &code.centres, &code.tokens}) shapes.values.append_range(*part);
       shapes.cols = std::ssize(shapes.values) / ++shapes.rows;
     }
@@ -101,7 +105,8 @@ class Calibrator {
 
   void observe_points(const Example& example, Size views, LogisticFit& fit) {
     // NOLINTNEXTLINE(bugprone-unchecked-optional-access): there is no callback to stop it.
-    const Consensus consensus = *Views(*backend_, network_, recipe_, example.scan.points, views, random_).decode(views);
+    const Views seen(*backend_, network_, recipe_, example.scan.points, views, random_);
+    const Consensus consensus = seen.consensus(seen.decode(views).value_or(DecodedPoints{}));
     const std::vector<float> gaps = distances(*backend_, consensus.points, example.scan.points);
     const std::vector<float> errors = distances(*backend_, consensus.points, example.truth);
     const double limit = right_distance * bounds(example.truth).diagonal();

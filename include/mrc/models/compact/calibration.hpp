@@ -33,6 +33,7 @@ class Calibration {
   static constexpr const char* foreign_tensor = "calibration.foreign";        ///< One for each kind that it can tell.
   /// For each trait, the low and the high end of its interval. See trait_estimate.hpp.
   static constexpr const char* traits_tensor = "calibration.traits";
+  static constexpr const char* refined_traits_tensor = "calibration.refined_traits";  ///< With a sparse model.
   /// A row for each shape that sampling blends: its latent, centres and tokens.
   static constexpr const char* shapes_tensor = "calibration.shapes";
 

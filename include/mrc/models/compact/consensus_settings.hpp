@@ -12,6 +12,7 @@ struct ConsensusSettings {
   double jitter;
   std::optional<double> min_confidence;
   bool refuse_foreign;
+  Size parts = 1;  ///< See `Proposal::parts`. At most `views`.
 };
 
 }  // namespace mrc

@@ -70,6 +70,13 @@ class CompactNetwork {
 
   EncodedScan encode_one(const std::vector<Point<float>>& cloud) { return encode({cloud}).front(); }
 
+  /// The rough shape that a latent draws alone, without patches.
+  std::vector<Point<float>> imagine(const std::vector<float>& latent) {
+    start_tape_.reset();
+    const Var<B> code = normalise_rows(upload_floats(start_tape_, latent.data(), 1, shape_.latent));
+    return to_points(to_host(model_.decode(code, nullptr).levels[0].xyz));
+  }
+
   /// The three quarters of the decoder's points for a code that it expects to be nearest the surface.
   std::vector<Point<float>> draw(const ShapeCode& code) {
     const EncodedScan scan_code{code};

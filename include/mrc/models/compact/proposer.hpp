@@ -32,14 +32,21 @@ class CompactProposer final : public Proposer {
     const Size count = refused ? 1 : settings_.views;
     const auto decoded = views.decode(count, refused ? 0 : settings_.steps, settings_.jitter, callback);
     if (!decoded) return {Status::cancelled};
-    const Consensus& consensus = *decoded;
+    Proposal proposal = judge(views.consensus(*decoded), scan);
+    if (refused) proposal.status = Status::refused;
+    for (Size part = 0; !refused && settings_.parts > 1 && part < settings_.parts; ++part)
+      proposal.parts.push_back(judge(views.consensus(*decoded, part, settings_.parts), scan));
+    return proposal;
+  }
+
+ private:
+  static constexpr double most_error_per_gap = 0.8;
+
+  Proposal judge(const Consensus& consensus, const std::vector<Point<float>>& scan) const {
     if (!std::isfinite(consensus.diagonal)) throw Error("the prior's answer is not finite");
-    Proposal proposal{refused ? Status::refused : Status::completed,
-                      consensus.points,
-                      {},
-                      distances(*backend_, consensus.points, scan)};
+    Proposal proposal{.points = consensus.points, .gaps = distances(*backend_, consensus.points, scan)};
     for (Size i = 0; i < std::ssize(proposal.points); ++i) {
-      const float confidence = calibration_.confidence(evidence(consensus, i, proposal.gaps[i]), count);
+      const float confidence = calibration_.confidence(evidence(consensus, i, proposal.gaps[i]), consensus.views);
       const double error = (std::exp(consensus.log_errors[i]) - finest_error) * consensus.diagonal;
       const bool beside_scan = proposal.gaps[i] < right_distance * consensus.diagonal;
       const bool fuzz = beside_scan && error > most_error_per_gap * proposal.gaps[i];
@@ -49,9 +56,6 @@ class CompactProposer final : public Proposer {
     proposal.tolerance = right_distance * consensus.diagonal;
     return proposal;
   }
-
- private:
-  static constexpr double most_error_per_gap = 0.8;
 
   B* backend_;
   CompactRecipe recipe_;

@@ -25,6 +25,7 @@ struct Consensus {
   std::vector<float> reaches = {};        ///< To the sixth nearest point. Where points are scattered, they are guesses.
   float mean_log_error = 0;               ///< How hard the scan is as a whole.
   double diagonal = 0;                    ///< Of the first view's box: the unit of the errors.
+  Size views = 1;
 };
 
 namespace detail {
@@ -123,8 +124,8 @@ class Views {
 
   /// Decodes the first `count` views, after that many inversion steps from a latent with that much noise.
   /// Nothing if the callback stops it.
-  std::optional<Consensus> decode(Size count, Size steps = 0, double jitter = 0,
-                                  const InversionCallback& callback = {}) const {
+  std::optional<DecodedPoints> decode(Size count, Size steps = 0, double jitter = 0,
+                                      const InversionCallback& callback = {}) const {
     std::vector<T> shift = noise_;
     for (T& value : shift) value *= jitter;
     const Size total = count * points_;
@@ -142,11 +143,24 @@ class Views {
       place(decoded.log_errors, first, all.log_errors);
       if (callback && !callback(first + size, count)) return std::nullopt;
     }
-    Consensus consensus = detail::agree(*backend_, all, count);
-    consensus.reaches = distances(*backend_, consensus.points, consensus.points, std::min<Size>(7, points_));
-    consensus.mean_log_error =
-        std::accumulate(all.log_errors.begin(), all.log_errors.end(), 0.0) / static_cast<double>(total);
-    return consensus;
+    return all;
+  }
+
+  /// Of every `period`-th of the decoded views, from `first` on.
+  Consensus consensus(const DecodedPoints& decoded, Size first = 0, Size period = 1) const {
+    DecodedPoints chosen;
+    Size count = 0;
+    for (Size start = first * points_; start < std::ssize(decoded.points); start += period * points_, ++count) {
+      chosen.points.append_range(std::span(decoded.points).subspan(start, points_));
+      chosen.logits.append_range(std::span(decoded.logits).subspan(start, points_));
+      chosen.log_errors.append_range(std::span(decoded.log_errors).subspan(start, points_));
+    }
+    Consensus result = detail::agree(*backend_, chosen, count);
+    result.views = count;
+    result.reaches = distances(*backend_, result.points, result.points, std::min<Size>(7, points_));
+    result.mean_log_error = std::accumulate(chosen.log_errors.begin(), chosen.log_errors.end(), 0.0) /
+                            static_cast<double>(chosen.log_errors.size());
+    return result;
   }
 
  private:

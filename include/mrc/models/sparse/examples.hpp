@@ -11,8 +11,7 @@
 
 #include "mrc/cpu/cpu.hpp"
 #include "mrc/models/sparse/input.hpp"
-#include "mrc/shapes/dense_scan.hpp"
-#include "mrc/training/dataset.hpp"
+#include "mrc/training/examples.hpp"
 
 namespace mrc {
 
@@ -58,22 +57,13 @@ class SparseExamples {
     explicit Worker(const GuideMaker& make_guide) : glance(make_guide(cpu, 1)), consensus(make_guide(cpu, 4)) {}
   };
 
-  /// In the frame that the scan alone would be given.
-  DenseScan make_scan(Random& random) const {
-    auto [cloud, spacing] = data_->placed_densely(data_->draw(random, Dataset::Part::training), deformation_.placement);
-    deform(cloud, deformation_.stretch, deformation_.bend, random);
-    turn(cloud, deformation_.placement.rotation, random);
-    const DenseScan scan = scan_densely(std::move(cloud), spacing, random);
-    const Frame frame = deformation_.placement.frame(Frame{}, bounds(scan.points));
-    return {frame.enter(scan.truth), frame.enter(scan.points)};
-  }
-
   SparseBatch make_batch(Worker& worker, Size step) const {
     Random random(~deformation_.seed, step);
     const Size finest = recipe_.model.levels() - 1;
     SparseBatch batch;
     for (int i = 0; i < recipe_.training.batch; ++i) {
-      const DenseScan scan = make_scan(random);
+      const DenseScan scan =
+          make_dense_example(*data_, data_->draw(random, Dataset::Part::training), deformation_, random);
       Proposer& guide = random.below(2) == 0 ? *worker.glance : *worker.consensus;
       const CellGrid grid(recipe_.model, bounds(scan.points), spacing(worker.cpu, scan.points));
       const SparseInput input = describe_scan(recipe_.model, grid, scan.points, guide(scan.points, 0, random, {}));

@@ -18,11 +18,11 @@ namespace mrc {
 struct CellGrid {
   Box box;
   double spacing;
-  double side;       ///< No finer than the scan, in which every other cell would then seem a hole.
+  double side;       ///< Not much finer than the scan, in which most cells would then seem holes.
   double shift = 0;  ///< Of the grid along each axis, in cells.
 
   CellGrid(const SparseSettings& model, const Box& box, double spacing)
-      : box(box), spacing(spacing), side(std::max(model.cell * box.diagonal(), 0.8 * spacing)) {}
+      : box(box), spacing(spacing), side(std::max(model.cell * box.diagonal(), 0.6 * spacing)) {}
 
   /// In which a cell's side is 1.
   Frame frame() const {

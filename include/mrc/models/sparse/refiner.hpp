@@ -21,15 +21,17 @@ class Refiner {
     network_.parameters().load(*prior.weights);
   }
 
-  /// Each pass lays the grid over the scan in another way. What is really there comes back each time.
-  std::vector<Candidate> operator()(const CellGrid& grid, const std::vector<Point<float>>& scan, const Proposal& guide,
-                                    Size passes) {
+  /// Makes a pass for each part of the guide, with the grid laid over the scan in another way. What is really there
+  /// comes back each time.
+  std::vector<Candidate> operator()(const CellGrid& grid, const std::vector<Point<float>>& scan,
+                                    const Proposal& guide) {
+    const Size passes = std::max<Size>(std::ssize(guide.parts), 1);
     constexpr double golden_angle = 2.4, shift_in_cells = 0.19;
     std::vector<std::vector<Candidate>> found;
     for (Size pass = 0; pass < passes; ++pass) {
       const double heading = turns_ ? golden_angle * static_cast<double>(pass) : 0;
       std::vector<Point<float>> turned = scan;
-      Proposal turned_guide = guide;
+      Proposal turned_guide = guide.parts.empty() ? guide : guide.parts[pass];
       rotate(turned, Axis::z, heading);
       rotate(turned_guide.points, Axis::z, heading);
       CellGrid laid = grid;

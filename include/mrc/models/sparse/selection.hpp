@@ -22,7 +22,15 @@ struct SelectionRound {
   float cube;             ///< One point is taken from each cube of this side.
 };
 
-inline constexpr std::array<SelectionRound, 3> selection_rounds{{{0, 0.6F, 1}, {2, 2.5F, 2}, {3, 5, 2}}};
+inline constexpr std::array<SelectionRound, 3> selection_rounds{{{0, 0.6F, 0.8F}, {2, 2.5F, 2}, {3, 5, 2}}};
+
+/// The cells that a pass expects to be on the surface and not in the scan, for each that the scan covers.
+inline double unseen_share(const std::vector<Candidate>& candidates, const CellGrid& grid, Size scan_points,
+                           Size passes) {
+  double expected = 0;
+  for (const Candidate& candidate : candidates) expected += candidate.chances[0] / static_cast<double>(passes);
+  return expected / std::max(static_cast<double>(scan_points) * std::pow(grid.spacing / grid.side, 2), 1.0);
+}
 
 /// The candidates to add to a scan, all trusted. With `min_confidence`, only the first round runs, at that threshold.
 template <GeometryBackend B>
