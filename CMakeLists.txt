@@ -7,6 +7,7 @@ set_property(DIRECTORY PROPERTY CMAKE_CONFIGURE_DEPENDS include/mrc/core/config.
 option(MRC_BUILD_TOOLS "Build the mrc command and the examples" ${PROJECT_IS_TOP_LEVEL})
 option(MRC_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(MRC_BUILD_BENCHMARKS "Build mrc_bench" ${PROJECT_IS_TOP_LEVEL})
+option(MRC_QUICK_BUILD "Hardly optimise the benchmarks, the examples and CUDA's host code; not for timing" OFF)
 if(MRC_BUILD_TOOLS OR MRC_BUILD_TESTS OR MRC_BUILD_BENCHMARKS)
   set(mrc_builds_programs ON)
 endif()
@@ -34,6 +35,15 @@ if(PROJECT_IS_TOP_LEVEL)
   add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra>")
   set_target_properties(mrc::mrc PROPERTIES IMPORTED_NO_SYSTEM ON)  # So that those warnings reach the headers.
 endif()
+
+# For programs whose speed no test depends on.
+function(mrc_compile_quickly)
+  if(MRC_QUICK_BUILD)
+    foreach(target ${ARGN})
+      target_compile_options(${target} PRIVATE -Og)
+    endforeach()
+  endif()
+endfunction()
 
 if(MRC_BUILD_TOOLS)
   add_subdirectory(tools)

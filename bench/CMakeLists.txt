@@ -8,10 +8,10 @@ set(NANOFLANN_BUILD_TESTS OFF CACHE INTERNAL "")
 mrc_dependency(nanoflann github.com/jlblancoc/nanoflann 1.14.0 GIT_SHALLOW ON FIND_PACKAGE_ARGS)
 
 # peers.py loads these two. Only the peer gets its best flags, and in a library of its own they reach no other code.
-add_library(mrc_bench_nanoflann SHARED c_nanoflann.cpp)
+add_library(mrc_bench_nanoflann SHARED c_interface/nanoflann.cpp)
 target_link_libraries(mrc_bench_nanoflann PRIVATE nanoflann::nanoflann)
 target_compile_options(mrc_bench_nanoflann PRIVATE -O3 -march=native -fvisibility-inlines-hidden)
-add_library(mrc_bench_kernels MODULE c_mrc.cpp)
+add_library(mrc_bench_kernels MODULE c_interface/mrc.cpp)
 target_link_libraries(mrc_bench_kernels PRIVATE mrc::mrc)
 
 add_executable(mrc_bench cpu_bench.cpp)
@@ -29,3 +29,5 @@ target_link_libraries(mrc_dump_steps PRIVATE mrc::mrc)
 
 add_executable(mrc_accuracy accuracy.cpp)
 target_link_libraries(mrc_accuracy PRIVATE mrc::mrc)
+
+mrc_compile_quickly(mrc_bench mrc_bench_kernels mrc_accuracy)

@@ -1,7 +1,7 @@
 // How right the measurements are, on generated shapes whose truth is known. It prints the rows of the docs' tables.
 
 #include <algorithm>
-#include <cstdio>
+#include <print>
 #include <vector>
 
 #include "mrc/cpu/cpu.hpp"
@@ -63,16 +63,16 @@ void print_areas(Cpu& cpu, Sampling sampling) {
     surfaces.push_back(shares.surface);
     projections.push_back(shares.projected);
   }
-  std::printf("| %.0f%s | %g%% |", static_cast<double>(sampling.points), sampling.uneven ? ", uneven" : "",
-              100 * sampling.noise);
+  std::print("| {}{} | {:g}% |", sampling.points, sampling.uneven ? ", uneven" : "", 100 * sampling.noise);
   for (const std::vector<double>& shares : {surfaces, projections})
-    std::printf(" %.0f (%.0f to %.0f) |", percentile(shares, 0.5), percentile(shares, 0.1), percentile(shares, 0.9));
+    std::print(" {:.0f} ({:.0f} to {:.0f}) |", percentile(shares, 0.5), percentile(shares, 0.1),
+               percentile(shares, 0.9));
 
   Surface box;
   add_box(box, detail::procedural::Pose{}.rolled(0.6), {1, 0.6, 0.4});
   Random random(6);
   const detail::Areas shares = measured_shares(cpu, box, sampling, random);
-  std::printf(" %.0f | %.0f |\n", shares.surface, shares.projected);
+  std::println(" {:.0f} | {:.0f} |", shares.surface, shares.projected);
 }
 
 /// Adds 1% of specks to each plant, in a cube of `side` times its longest side.
@@ -92,8 +92,8 @@ void print_specks(Cpu& cpu, double side) {
     changes.push_back(100 * (measure_traits(cpu, cloud).hull_volume / clean - 1));
     unfiltered.push_back(100 * (detail::traits_of(cpu, {cloud}, Axis::z).hull_volume / clean - 1));
   }
-  std::printf("| %g | %.0f | %.0f, %.0f | %.0f |\n", side, 100 * found / (plants * specks), percentile(changes, 0.5),
-              percentile(changes, 0.9), percentile(unfiltered, 0.5));
+  std::println("| {:g} | {:.0f} | {:.0f}, {:.0f} | {:.0f} |", side, 100 * found / (plants * specks),
+               percentile(changes, 0.5), percentile(changes, 0.9), percentile(unfiltered, 0.5));
 }
 
 /// Four rows of grasses of size 1, `gap` apart within a row, scanned from one side.
@@ -120,7 +120,7 @@ void print_split(Cpu& cpu, double gap) {
     right_by_nearest += nearest[i].stem == owners[seen[i]] ? 100 : 0;
   }
   const auto count = static_cast<double>(seen.size());
-  std::printf("| %g | %.0f | %.0f |\n", gap, right / count, right_by_nearest / count);
+  std::println("| {:g} | {:.0f} | {:.0f} |", gap, right / count, right_by_nearest / count);
 }
 
 }  // namespace
@@ -129,7 +129,7 @@ void print_split(Cpu& cpu, double gap) {
 int main() try {
   using mrc::bench::Sampling;
   mrc::Cpu cpu;
-  std::puts("| Points | Noise | Plants, surface | Plants, projected | Carton, surface | Carton, projected |");
+  std::println("| Points | Noise | Plants, surface | Plants, projected | Carton, surface | Carton, projected |");
   for (const Sampling sampling : {Sampling{32},
                                   {300},
                                   {2048},
@@ -140,11 +140,11 @@ int main() try {
                                   {200'000, 0.001},
                                   {200'000, 0.004}})
     mrc::bench::print_areas(cpu, sampling);
-  std::puts("\n| Side of the cube | Specks found, % | Change in volume, % | If they were kept |");
+  std::println("\n| Side of the cube | Specks found, % | Change in volume, % | If they were kept |");
   for (const double side : {1, 3}) mrc::bench::print_specks(cpu, side);
-  std::puts("\n| Gap between stems | Points given to the right plant, % | By the nearest stem alone |");
+  std::println("\n| Gap between stems | Points given to the right plant, % | By the nearest stem alone |");
   for (const double gap : {0.6, 0.3}) mrc::bench::print_split(cpu, gap);
 } catch (const std::exception& error) {
-  std::puts(error.what());
+  std::println("{}", error.what());
   return 1;
 }

@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "c_interface.hpp"
+#include "c_interface/c_interface.hpp"
 #include "feature_rows.hpp"
 #include "limits.hpp"
 #include "mrc/cpu/cpu.hpp"

@@ -6,6 +6,7 @@ foreach(source ${sources})
   target_link_libraries(${example} PRIVATE mrc::mrc)
   add_dependencies(examples ${example})
 endforeach()
+mrc_compile_quickly(02_complete_a_scan 03_train_a_prior 04_inversion_by_hand)
 
 if(MRC_CUDA)
   add_executable(06_cuda_stream 06_cuda_stream.cu)

@@ -19,6 +19,10 @@ extern "C" {
 void mrc_chamfer(const Job* job);
 void mrc_knn(const Job* job);
 void mrc_fps(const Job* job);
+/// Builds the neighbour table of the `count` cells with these centres, and convolves once. `in` and `out` are in mrc's
+/// order of cells, and `rows` gets each cell's place in it.
+void mrc_convolve(const float* centres, std::int64_t count, std::int64_t width, const float* weights, const float* in,
+                  float* out, std::int32_t* rows);
 /// Keeps later calls to AVX2 on a processor that has more.
 void mrc_limit_to_avx2();
 
