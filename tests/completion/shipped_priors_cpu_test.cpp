@@ -122,11 +122,13 @@ TEST_CASE("added points follow the scan's density, a requested count, and the se
     REQUIRE(std::ssize(Completer(cpu, prior, {.added_points = count})(points(scan)).confidences) == count);
   }
   // Seen from the other side, the three faces are a corner of a room, and the box's other faces would hide them.
-  const auto added = [&](const Point<double>& sensor) {
-    return Completer(cpu, prior, {.sensor = sensor})(points(scan)).confidences.size();
+  // Of those, no point may stay but at the rim, where they meet the measured faces.
+  const auto seen_from = [&](const Point<double>& sensor) {
+    return Completer(cpu, prior, {.sensor = sensor})(points(scan));
   };
-  REQUIRE(added({9, 9, 9}) > 4000);
-  REQUIRE(added({-9, -9, -9}) < 400);
+  REQUIRE(seen_from({9, 9, 9}).confidences.size() > 4000);
+  const Completion room = seen_from({-9, -9, -9});
+  for (const Point<double>& point : room.points) REQUIRE(std::ranges::max(point) > 0.92);
 }
 
 TEST_CASE("a completion does not depend on position, unit or up axis") {
