@@ -1,6 +1,7 @@
 // How right the measurements are, on generated shapes whose truth is known. It prints the rows of the docs' tables.
 
 #include <algorithm>
+#include <cstdio>
 #include <print>
 #include <vector>
 
@@ -145,6 +146,6 @@ int main() try {
   std::println("\n| Gap between stems | Points given to the right plant, % | By the nearest stem alone |");
   for (const double gap : {0.6, 0.3}) mrc::bench::print_split(cpu, gap);
 } catch (const std::exception& error) {
-  std::println("{}", error.what());
+  std::puts(error.what());
   return 1;
 }
