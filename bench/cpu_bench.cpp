@@ -43,7 +43,7 @@ void add_cpu_rows() {
   for (const Kernel& kernel : kernels()) {
     add_sizes(kernel.name + "/mrc", on_cpu(kernel, 1));
     if (kernel.name != "fps") {
-      add_sizes(kernel.name + "/nanoflann", [&](benchmark::State& state) { time_nanoflann(state, kernel); });
+      add_sizes(kernel.name + "/nanoflann", [kernel](benchmark::State& state) { time_nanoflann(state, kernel); });
       add_sizes("threaded/" + kernel.name, on_cpu(kernel, 0));
     }
     if (best_isa() > Isa::avx2) add_sizes("avx2/" + kernel.name, on_cpu(kernel, 1, Isa::avx2));

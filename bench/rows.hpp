@@ -156,7 +156,7 @@ void add_rows(const std::vector<std::vector<Size>>& shapes) {
   add_row("sparse/complete/fast", completion<B, Preset::fast, true>);
   add_row("sparse/complete/default", completion<B, Preset::standard, true>);
   for (const Kernel& kernel : kernels()) {
-    auto* const row = add_row("batched/" + kernel.name, [&](benchmark::State& state) {
+    auto* const row = add_row("batched/" + kernel.name, [kernel](benchmark::State& state) {
       B backend;
       time_kernel(state, backend, kernel, state.range(0), state.range(1), true);
     });
